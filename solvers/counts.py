@@ -1,0 +1,190 @@
+"""The one data model: variables, their levels, the distinct rows and how often each occurs."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal, Self, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from solvers.errors import InputError
+from solvers.names import find, listed, natural_key, tidy
+
+Floats: TypeAlias = NDArray[np.float64]
+Codes: TypeAlias = NDArray[np.int32]
+Kind: TypeAlias = Literal["counts", "weights", "probabilities"]
+
+MISSING = -1
+"""The code of a missing answer. As an index, it picks the last slot of an axis."""
+
+MAX_CELLS = 2**24
+
+
+@dataclass(frozen=True)
+class Variable:
+    name: str
+    levels: tuple[str, ...]
+
+    def code(self, level: str) -> int:
+        """The position of a level, as a user might type it."""
+        return find(level, self.levels, f"level of {self.name} called")
+
+
+@dataclass(frozen=True, eq=False)
+class Counts:
+    """Build one with `tally`, `from_columns` or `from_frame`.
+
+    Attributes:
+        rows: (distinct rows, variables) level codes, or `MISSING`.
+        counts: (distinct rows,) how often each row occurs; always above zero.
+        kind: only `counts` are people, and so support standard errors and tests.
+    """
+
+    variables: tuple[Variable, ...]
+    rows: Codes
+    counts: Floats
+    kind: Kind = "counts"
+
+    @classmethod
+    def tally(
+        cls,
+        variables: Sequence[Variable],
+        rows: ArrayLike,
+        counts: ArrayLike | None = None,
+        kind: Kind = "counts",
+    ) -> Self:
+        """From rows of level codes, which may repeat."""
+        codes = np.asarray(rows, np.int32)
+        codes = codes.reshape(len(codes), len(variables))
+        amounts = np.ones(len(codes)) if counts is None else np.asarray(counts, np.float64)
+        if amounts.shape != (len(codes),):
+            raise InputError(f"There are {len(codes)} rows but {amounts.size} counts.")
+        if (bad := amounts[~(np.isfinite(amounts) & (amounts >= 0))]).size:
+            raise InputError(f"A count must be zero or more, not {bad[0]:g}.")
+        distinct, totals = _merge(codes, amounts, [len(v.levels) + 1 for v in variables])
+        distinct.flags.writeable = totals.flags.writeable = False
+        return cls(tuple(variables), distinct, totals, kind)
+
+    @classmethod
+    def from_columns(
+        cls,
+        columns: Mapping[str, Iterable[object]],
+        counts: ArrayLike | None = None,
+        kind: Kind = "counts",
+    ) -> Self:
+        """From a column of labels per variable. None, NaN and blank text are missing."""
+        coded = [_encode(str(name), values) for name, values in columns.items()]
+        if len({len(codes) for _, codes in coded}) != 1:
+            raise InputError("Give at least one column, and make all columns the same length.")
+        rows = np.column_stack([codes for _, codes in coded])
+        return cls.tally([variable for variable, _ in coded], rows, counts, kind)
+
+    @classmethod
+    def from_frame(cls, frame: Any, count: str | None = None, kind: Kind = "counts") -> Self:
+        """From a pandas or Polars frame: a row per person, or with a column of counts."""
+        columns = {str(name): frame[name].to_list() for name in frame.columns}
+        if count is None:
+            return cls.from_columns(columns, kind=kind)
+        names = list(columns)
+        amounts = columns.pop(names[find(count, names, "column")])
+        return cls.from_columns(columns, amounts, kind)
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        return tuple(variable.name for variable in self.variables)
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return tuple(len(variable.levels) for variable in self.variables)
+
+    @cached_property
+    def total(self) -> float:
+        return float(self.counts.sum())
+
+    def axis(self, name: str) -> int:
+        """The position of a variable, as a user might type its name."""
+        return find(name, self.names, "variable")
+
+    def select(self, axes: Sequence[int]) -> Self:
+        """Only these variables, in this order."""
+        variables = [self.variables[axis] for axis in axes]
+        return self.tally(variables, self.rows[:, list(axes)], self.counts, self.kind)
+
+    def keep(self, rows: NDArray[np.bool_]) -> Self:
+        """Only the distinct rows that the mask picks."""
+        return type(self)(self.variables, self.rows[rows], self.counts[rows], self.kind)
+
+    def with_count(self, row: Sequence[int], count: float) -> Self:
+        """The same, but with `row` occurring `count` times."""
+        others = (self.rows != row).any(axis=1)
+        rows, counts = np.vstack([self.rows[others], row]), np.append(self.counts[others], count)
+        return self.tally(self.variables, rows, counts, self.kind)
+
+    def dense(self, axes: Sequence[int], missing: bool = False) -> Floats:
+        """The counts over these variables, as an array with an axis for each.
+
+        Rows that lack one of them are left out, unless `missing` gives each axis a last slot.
+        """
+        shape = [self.shape[axis] + missing for axis in axes]
+        if math.prod(shape) > MAX_CELLS or len(shape) > 32:
+            raise InputError(
+                f"A table of {listed((self.names[axis] for axis in axes), most=6)} would have over "
+                f"{MAX_CELLS:,} cells. Use fewer variables, or merge some levels."
+            )
+        if 0 in shape:
+            return np.zeros(shape)
+        rows, counts = self.rows[:, list(axes)], self.counts
+        if not missing:
+            complete = (rows != MISSING).all(axis=1)
+            rows, counts = rows[complete], counts[complete]
+        totals = np.bincount(_flat(rows, shape), counts, math.prod(shape))
+        return totals.astype(np.float64, copy=False).reshape(shape)
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            isinstance(other, Counts)
+            and (self.variables, self.kind) == (other.variables, other.kind)
+            and np.array_equal(self.rows, other.rows)
+            and np.array_equal(self.counts, other.counts)
+        )
+
+
+def _flat(rows: Codes, shape: Sequence[int]) -> NDArray[np.intp]:
+    """Each row's place in an array of this shape. `MISSING` wraps round to the last slot."""
+    if not shape:
+        return np.zeros(len(rows), np.intp)
+    return np.asarray(np.ravel_multi_index(tuple(rows.T), shape, mode="wrap"))
+
+
+def _merge(rows: Codes, counts: Floats, shape: Sequence[int]) -> tuple[Codes, Floats]:
+    """Add up equal rows, drop empty ones, and sort with missing answers last."""
+    if math.prod(shape) < 2**62 and len(shape) <= 32:
+        keys: NDArray[Any] = _flat(rows, shape)
+    else:
+        keys = np.ascontiguousarray(rows, ">u4").view(f"V{4 * len(shape)}").ravel()
+    distinct, groups = np.unique(keys, return_inverse=True)
+    sample = np.empty(len(distinct), np.intp)
+    sample[groups] = np.arange(len(rows))
+    totals = np.bincount(groups, counts, len(distinct)).astype(np.float64, copy=False)
+    return rows[sample[totals > 0]], totals[totals > 0]
+
+
+def _encode(name: str, values: Iterable[object]) -> tuple[Variable, Codes]:
+    seen: dict[object, int] = {}
+    order = np.fromiter((seen.setdefault(value, len(seen)) for value in values), np.intp)
+    labels = [_label(value) for value in seen]
+    levels = sorted(set(labels) - {""}, key=natural_key)
+    code = {level: i for i, level in enumerate(levels)}
+    codes = np.array([code.get(label, MISSING) for label in labels], np.int32)
+    return Variable(tidy(name), tuple(levels)), codes[order]
+
+
+def _label(value: object) -> str:
+    if value is None or type(value).__name__ in ("NAType", "NaTType"):
+        return ""
+    if isinstance(value, float | np.floating):
+        # A frame turns whole numbers into floats as soon as one is missing.
+        return "" if math.isnan(value) else str(value).removesuffix(".0")
+    return tidy(str(value))

@@ -1,0 +1,59 @@
+"""Matching the names that people type, and naming things in sentences."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+
+from solvers.errors import InputError
+
+
+def tidy(label: str) -> str:
+    """A label without what makes no difference to it: surrounding spaces and Unicode form."""
+    return unicodedata.normalize("NFC", label.strip())
+
+
+def natural_key(label: str) -> tuple[int, float, list[str | tuple[int, str]], str]:
+    """Sorts numbers by value, and `Q2` before `Q10`."""
+    if re.fullmatch(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)", label):
+        return 0, float(label), [], label
+    parts = re.split(r"0*([0-9]+)", label.casefold())
+    return 1, 0, [(len(part), part) if i % 2 else part for i, part in enumerate(parts)], label
+
+
+def find(typed: str, names: Sequence[str], what: str) -> int:
+    """The position of the name that `typed` means, in any letter case where that is unambiguous.
+
+    `what` completes the message "There is no … 'typed'": "variable", or "level of Class".
+    """
+    typed = tidy(typed)
+    if typed in names:
+        return names.index(typed)
+    folded = [name.casefold() for name in names]
+    alike = [i for i, name in enumerate(folded) if name == typed.casefold()]
+    if len(alike) == 1:
+        return alike[0]
+    if alike:
+        options = listed((f"'{names[i]}'" for i in alike), "or")
+        raise InputError(f"'{typed}' could be {options}. Type it in the same letter case.")
+
+    from difflib import get_close_matches
+
+    close = get_close_matches(typed.casefold(), folded, n=1)
+    if close:
+        hint = f"Did you mean '{names[folded.index(close[0])]}'?"
+    else:
+        hint = f"Choose from {listed(names)}." if names else "There are none."
+    raise InputError(f"There is no {what} '{typed}'. {hint}")
+
+
+def listed(items: Iterable[str], joiner: str = "and", most: int = 12) -> str:
+    """`a, b and c`. Past `most` items, the rest are counted."""
+    shown = list(items)
+    if len(shown) > most:
+        shown[most - 1 :] = [f"{len(shown) - most + 1:,} more"]
+    return f"{', '.join(shown[:-1])} {joiner} {shown[-1]}" if len(shown) > 1 else "".join(shown)
+
+
+def counted(n: float, one: str, many: str = "") -> str:
+    """`1 row`, `2,201 rows`."""
+    return f"{n:,.15g} {one if n == 1 else many or one + 's'}"

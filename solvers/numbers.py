@@ -1,0 +1,100 @@
+"""Numbers, and how they print.
+
+A number's type says what is known of it: an `int` is a count, a `Fraction` is exact, a `float` is
+an approximation, and `None` is undefined.
+"""
+
+import math
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import TypeAlias
+
+from solvers.errors import InputError
+
+Number: TypeAlias = int | Fraction | float | None
+
+UNDEFINED = "undefined"
+MAX_DIGITS = 12
+MAX_FRACTION_DIGITS = 50
+_TOO_LONG = 10**MAX_FRACTION_DIGITS
+
+
+def exact(amount: float) -> int | Fraction:
+    """The count or short decimal that a float stands for: 0.1 + 0.2 gives 3/10."""
+    return int(amount) if amount == int(amount) else Fraction(f"{amount:.14g}")
+
+
+def share(part: float, whole: float) -> Fraction | None:
+    """One count over another, exactly; undefined when there is nobody to divide by."""
+    return Fraction(exact(part), exact(whole)) if whole else None
+
+
+def parse_number(text: str, what: str) -> Fraction:
+    """A number as people type it: `0.2`, `1e-9`, `1/5` or `20%`."""
+    top, slash, bottom = text.strip().removesuffix("%").partition("/")
+    try:
+        # By way of float, so that 1e999999999 is refused instead of being worked out.
+        number = Fraction(repr(float(top))) / Fraction(repr(float(bottom if slash else 1)))
+    except (ValueError, ZeroDivisionError):
+        raise InputError(f"{what} must be a number such as 0.2 or 1/5, not '{text}'.") from None
+    return number / 100 if text.strip().endswith("%") else number
+
+
+def fraction_text(number: Number) -> str | None:
+    """`45/161`, or None if the number is not exact or is too long to be of use."""
+    if isinstance(number, int | Fraction) and number.denominator < _TOO_LONG:
+        return str(number)
+    return None
+
+
+def rounded(number: int | Fraction | float, digits: int) -> str:
+    """To `digits` decimals, with halves going away from zero."""
+    if isinstance(number, float):
+        if math.isnan(number):
+            return UNDEFINED
+        if math.isinf(number):
+            return "∞" if number > 0 else "−∞"
+        # Float arithmetic may leave a true half just short; 15 figures put it back.
+        number = Fraction(f"{number:.15g}")
+    units = (abs(number.numerator) * 10**digits * 2 + number.denominator) // (
+        2 * number.denominator
+    )
+    whole, decimals = divmod(units, 10**digits)
+    sign = "−" if number < 0 and units else ""
+    return f"{sign}{whole}.{decimals:0{digits}}" if digits else f"{sign}{whole}"
+
+
+@dataclass(frozen=True)
+class Style:
+    """How numbers print. Call it on a number: `Style(digits=2)(Fraction(1, 8))` is `0.13`."""
+
+    digits: int = 4
+    fractions: bool = False
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.digits <= MAX_DIGITS:
+            raise InputError(f"--digits must be from 0 to {MAX_DIGITS}, not {self.digits}.")
+
+    def __call__(self, number: Number, digits: int | None = None) -> str:
+        if number is None:
+            return UNDEFINED
+        if isinstance(number, int):
+            return str(number).replace("-", "−")
+        if self.fractions and (text := fraction_text(number)):
+            return text.replace("-", "−")
+        text = rounded(number, self.digits if digits is None else digits)
+        # Among exact fractions, a decimal must not pass for one of them.
+        return f"≈{text}" if self.fractions and math.isfinite(number) else text
+
+    def significant(self, number: Number) -> str:
+        """Like a call, but a number too small for the decimals keeps its figures: `3.1e−07`."""
+        too_small = number and abs(number) < 10 ** -max(1, self.digits - 2)
+        if not too_small or (self.fractions and fraction_text(number)):
+            return self(number)
+
+        from decimal import Decimal
+
+        assert number is not None
+        top, bottom = number.as_integer_ratio()
+        text = f"{Decimal(top) / bottom:.{max(1, self.digits - 1)}e}".replace("-", "−")
+        return f"≈{text}" if self.fractions else text

@@ -1,0 +1,1 @@
+"""Probability queries: `P(Survival=yes | Class, Age)` and `indep(Gender, Admit | Dept)`."""

@@ -1,0 +1,63 @@
+"""What is asked, and what comes back. The command line and the app both go through these."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, Generic, TypeVar
+
+from solvers.job import Job
+from solvers.numbers import Number, Style, fraction_text
+from solvers.working import Plot, Working
+
+Content = TypeVar("Content")
+
+
+@dataclass(frozen=True)
+class Report:
+    """An answer, ready for any format.
+
+    Attributes:
+        working: what to print: the answer's tables, or the whole working if that was asked for.
+        data: makes the JSON object, less `notes` and `warnings`.
+        notes: how the input was read and what was assumed.
+        warnings: why the answer may mislead.
+        converged: False when a fit stopped short.
+        plot: makes the figure, if the answer has one.
+    """
+
+    working: Working
+    data: Callable[[], dict[str, Any]]
+    notes: Sequence[str] = ()
+    warnings: Sequence[str] = ()
+    converged: bool = True
+    plot: Callable[[], Plot] | None = None
+
+
+class Request(ABC, Generic[Content]):
+    """A frozen dataclass that checks itself, with a field for each option of its command.
+
+    `smooth_prior` is `--smooth-prior`, and a tuple is a repeated option, so any request can be
+    printed as a command. Field metadata can differ from that: `{"option": "--query"}` names the
+    option, and `{"option": ""}` makes it an argument.
+    """
+
+    command: ClassVar[str]
+
+    @abstractmethod
+    def answer(self, content: Content, style: Style, explain: bool = False) -> Job[Report]:
+        """Solve, on counts or on a board. With `explain`, the report holds the whole working."""
+
+
+@dataclass(frozen=True)
+class Exercise(Generic[Content]):
+    """A question to work by hand. The request's working on `content` is its answer key."""
+
+    question: Working
+    content: Content
+    request: Request[Content]
+
+
+def json_cell(levels: dict[str, str], p: Number, style: Style) -> dict[str, Any]:
+    """One probability, as every command's JSON gives it."""
+    cell: dict[str, Any] = {"levels": levels, "p": None if p is None else float(p)}
+    return cell | {"fraction": fraction_text(p)} if style.fractions else cell

@@ -1,0 +1,42 @@
+"""Workings as data: paragraphs, equations, proofs, tables and boards, for any renderer."""
+
+from solvers.working.blocks import (
+    Block,
+    Boards,
+    Bullets,
+    Equation,
+    Grid,
+    Heading,
+    Line,
+    Proof,
+    Working,
+)
+from solvers.working.expr import Expr, Log, Num, Power, Product, Ratio, Sum, Symbol, Words
+from solvers.working.plot import Plot, Series
+from solvers.working.table import Bar, Cell, Table
+
+__all__ = [
+    "Bar",
+    "Block",
+    "Boards",
+    "Bullets",
+    "Cell",
+    "Equation",
+    "Expr",
+    "Grid",
+    "Heading",
+    "Line",
+    "Log",
+    "Num",
+    "Plot",
+    "Power",
+    "Product",
+    "Proof",
+    "Ratio",
+    "Series",
+    "Sum",
+    "Symbol",
+    "Table",
+    "Words",
+    "Working",
+]

@@ -1,0 +1,147 @@
+"""Arithmetic that can be both printed and evaluated, so that a working cannot drift.
+
+Build it with operators: `(Symbol("n₁₁", 150) + 78 * q) / 430`. It is exact where its parts are.
+"""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, TypeAlias
+
+from solvers.numbers import Number
+
+Operand: TypeAlias = "Expr | int | Fraction | float"
+
+
+class Expr(ABC):
+    @abstractmethod
+    def evaluate(self) -> Number:
+        """The value, or None if any part is undefined."""
+
+    def __add__(self, other: Operand) -> "Sum":
+        return Sum([*(self.terms if isinstance(self, Sum) else [self]), _expr(other)])
+
+    def __radd__(self, other: Operand) -> "Sum":
+        return _expr(other) + self
+
+    def __sub__(self, other: Operand) -> "Difference":
+        return Difference(self, _expr(other))
+
+    def __rsub__(self, other: Operand) -> "Difference":
+        return _expr(other) - self
+
+    def __mul__(self, other: Operand) -> "Product":
+        return Product([*(self.factors if isinstance(self, Product) else [self]), _expr(other)])
+
+    def __rmul__(self, other: Operand) -> "Product":
+        return _expr(other) * self
+
+    def __truediv__(self, other: Operand) -> "Ratio":
+        return Ratio(self, _expr(other))
+
+    def __rtruediv__(self, other: Operand) -> "Ratio":
+        return _expr(other) / self
+
+    def __pow__(self, exponent: int | Fraction) -> "Power":
+        return Power(self, exponent)
+
+
+@dataclass(frozen=True)
+class Num(Expr):
+    value: Number
+
+    def evaluate(self) -> Number:
+        return self.value
+
+
+@dataclass(frozen=True)
+class Symbol(Expr):
+    """A number with a name in mathematical notation, written in Unicode: `α₁₁⁽²⁾`."""
+
+    name: str
+    value: Number
+
+    def evaluate(self) -> Number:
+        return self.value
+
+
+class Words(Symbol):
+    """A number whose name holds words or users' labels: `P(Survival=yes)`."""
+
+
+@dataclass(frozen=True)
+class Sum(Expr):
+    terms: Sequence[Expr]
+
+    def evaluate(self) -> Number:
+        values = _values(*self.terms)
+        return None if values is None else sum(values)
+
+
+@dataclass(frozen=True)
+class Difference(Expr):
+    left: Expr
+    right: Expr
+
+    def evaluate(self) -> Number:
+        values = _values(self.left, self.right)
+        return None if values is None else values[0] - values[1]
+
+
+@dataclass(frozen=True)
+class Product(Expr):
+    factors: Sequence[Expr]
+
+    def evaluate(self) -> Number:
+        values = _values(*self.factors)
+        return None if values is None else math.prod(values)
+
+
+@dataclass(frozen=True)
+class Ratio(Expr):
+    top: Expr
+    bottom: Expr
+
+    def evaluate(self) -> Number:
+        values = _values(self.top, self.bottom)
+        return None if values is None or not values[1] else Fraction(1) * values[0] / values[1]
+
+
+@dataclass(frozen=True)
+class Power(Expr):
+    """A whole power, or the square root when the exponent is 1/2."""
+
+    base: Expr
+    exponent: int | Fraction
+
+    def evaluate(self) -> Number:
+        values = _values(self.base)
+        return None if values is None else values[0] ** self.exponent
+
+
+@dataclass(frozen=True)
+class Log(Expr):
+    """The natural logarithm."""
+
+    of: Expr
+
+    def evaluate(self) -> Number:
+        value = self.of.evaluate()
+        if value is None:
+            return None
+        if not value:
+            return -math.inf
+        # In two parts, because an exact product may be far smaller than any float.
+        top, bottom = value.as_integer_ratio()
+        return math.log(top) - math.log(bottom)
+
+
+def _expr(operand: Operand) -> Expr:
+    return operand if isinstance(operand, Expr) else Num(operand)
+
+
+def _values(*parts: Expr) -> list[Any] | None:
+    values = [part.evaluate() for part in parts]
+    return None if None in values else values

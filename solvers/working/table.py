@@ -1,0 +1,113 @@
+"""Tables with nested headers. Cells are made on demand, so a table of any size is cheap to hold."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple, Self, TypeAlias, overload
+
+from solvers.counts import Variable
+from solvers.numbers import Number, Style
+
+if TYPE_CHECKING:
+    from solvers.working.blocks import Working
+
+Labels: TypeAlias = tuple[str, ...]
+Explain: TypeAlias = Callable[[int, int, Style], "Working"]
+
+
+class Bar(NamedTuple):
+    """A bar over part of the range 0 to 1, perhaps with a point marked on it."""
+
+    end: float
+    start: float = 0
+    point: float | None = None
+
+
+@dataclass(frozen=True)
+class Cell:
+    """A number, some text or a bar.
+
+    Attributes:
+        heat: from 0 to 1, for a shaded background.
+        mark: a sign after the value, which the table's `note` explains.
+        colour: the plot series whose colour the cell shares.
+        digits: decimals, where they differ from the style's.
+        given: part of the question, so it stays in view when answers are hidden.
+    """
+
+    value: Number | str | Bar
+    heat: float | None = None
+    mark: str = ""
+    colour: int | None = None
+    digits: int | None = None
+    given: bool = False
+
+
+@dataclass(frozen=True)
+class Table:
+    """Each row and each column has a label per layer, outermost first.
+
+    Attributes:
+        row_names, column_names: what each layer ranges over. A column layer named "" lists
+            measures, such as "observed" and "naive Bayes", rather than a variable's levels.
+        explain: the working of the cell at a row and column.
+        note: a line under the table, such as the key to its marks.
+    """
+
+    title: str
+    row_names: Labels
+    rows: Sequence[Labels]
+    column_names: Labels
+    columns: Sequence[Labels]
+    cell: Callable[[int, int], Cell]
+    explain: Explain | None = None
+    note: str = ""
+
+    @classmethod
+    def of(
+        cls,
+        title: str,
+        headers: Sequence[str],
+        rows: Sequence[Sequence[Cell | Number | str | Bar]],
+        explain: Explain | None = None,
+        note: str = "",
+    ) -> Self:
+        """A plain table, whose first column labels its rows."""
+
+        def cell(row: int, column: int) -> Cell:
+            value = rows[row][column + 1]
+            return value if isinstance(value, Cell) else Cell(value)
+
+        labels = [(str(row[0]),) for row in rows]
+        columns = [(header,) for header in headers[1:]]
+        return cls(title, (headers[0],), labels, ("",), columns, cell, explain, note)
+
+
+class Combinations(Sequence[Labels]):
+    """Every combination of some variables' levels, the last varying fastest: a table's side."""
+
+    def __init__(self, variables: Sequence[Variable]) -> None:
+        self.variables = tuple(variables)
+        self.names = tuple(variable.name for variable in variables)
+        self._length = math.prod(len(variable.levels) for variable in variables)
+
+    def codes(self, index: int) -> tuple[int, ...]:
+        """The level codes of one combination."""
+        codes = []
+        index = range(self._length)[index]
+        for variable in reversed(self.variables):
+            index, code = divmod(index, len(variable.levels))
+            codes.append(code)
+        return tuple(reversed(codes))
+
+    def __len__(self) -> int:
+        return self._length
+
+    @overload
+    def __getitem__(self, index: int) -> Labels: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Labels]: ...
+    def __getitem__(self, index: int | slice) -> Labels | list[Labels]:
+        if isinstance(index, slice):
+            return [self[i] for i in range(self._length)[index]]
+        return tuple(v.levels[c] for v, c in zip(self.variables, self.codes(index), strict=True))

@@ -1,0 +1,40 @@
+"""The bundled examples. They are ordinary files, read like a user's own."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+
+class Example(NamedTuple):
+    file: str
+    tab: str
+    about: str
+    credit: str = ""
+
+    @property
+    def path(self) -> Path:
+        return Path(__file__).with_name(self.file)
+
+    @property
+    def name(self) -> str:
+        return self.path.stem
+
+
+EXAMPLES = {
+    example.name: example
+    for example in (
+        Example("survey.csv", "em", "Do students like ML, and maths? Some skipped a question"),
+        Example(
+            "titanic.csv",
+            "bayes",
+            "Who survived the Titanic, by class, gender and age",
+            "Dawson 1995, Journal of Statistics Education 3(3)",
+        ),
+        Example("two-breezes.txt", "wumpus", "Two breezy rooms that share a neighbour"),
+        Example(
+            "textbook.txt",
+            "wumpus",
+            "Stuck after three rooms, with a breeze each way",
+            "Russell and Norvig, Artificial Intelligence: A Modern Approach",
+        ),
+    )
+}

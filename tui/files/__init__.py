@@ -1,0 +1,1 @@
+"""Bytes to counts and boards, and back."""

@@ -1,0 +1,1 @@
+"""The three tabs. Each owns its state, and none imports another."""

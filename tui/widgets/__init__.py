@@ -1,0 +1,1 @@
+"""Panels that the tabs share."""
