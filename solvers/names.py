@@ -6,6 +6,19 @@ from collections.abc import Iterable, Sequence
 
 from solvers.errors import InputError
 
+# Control characters become their pictures, and what would reorder or break a line becomes �.
+_VISIBLE = {
+    **{code: 0x2400 + code for code in range(32)},
+    **dict.fromkeys([*range(0x7F, 0xA0), *range(0x2028, 0x202F), *range(0x2066, 0x206A)], 0xFFFD),
+    **dict.fromkeys(range(0xDC80, 0xDD00), 0xFFFD),  # The bytes of a file name that isn't UTF-8.
+    **dict.fromkeys(b"\t\n\r", ord(" ")),
+}
+
+
+def printable(text: str) -> str:
+    """One line of text that a terminal will show rather than obey."""
+    return text if text.isprintable() else text.translate(_VISIBLE)
+
 
 def tidy(label: str) -> str:
     """A label without what makes no difference to it: surrounding spaces and Unicode form."""

@@ -2,12 +2,12 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Generic, TypeVar
 
 from solvers.job import Job
 from solvers.numbers import Number, Style, fraction_text
-from solvers.working import Plot, Working
+from solvers.working import Block, Bullets, Heading, Plot, Working
 
 Content = TypeVar("Content")
 
@@ -32,6 +32,21 @@ class Report:
     converged: bool = True
     plot: Callable[[], Plot] | None = None
 
+    def after(self, notes: Sequence[str], warnings: Sequence[str]) -> "Report":
+        """With these, from the reading of the input, ahead of its own."""
+        return replace(self, notes=(*notes, *self.notes), warnings=(*warnings, *self.warnings))
+
+    def page(self) -> Working:
+        """The working, with the warnings and notes under it."""
+        blocks: list[Block] = list(self.working.blocks)
+        for heading, items in (("Warnings", self.warnings), ("Notes", self.notes)):
+            if items:
+                blocks += [Heading(heading), Bullets(items)]
+        return replace(self.working, blocks=blocks)
+
+    def _repr_markdown_(self) -> str:
+        return self.page()._repr_markdown_()
+
 
 class Request(ABC, Generic[Content]):
     """A frozen dataclass that checks itself, with a field for each option of its command.
@@ -46,15 +61,6 @@ class Request(ABC, Generic[Content]):
     @abstractmethod
     def answer(self, content: Content, style: Style, explain: bool = False) -> Job[Report]:
         """Solve, on counts or on a board. With `explain`, the report holds the whole working."""
-
-
-@dataclass(frozen=True)
-class Exercise(Generic[Content]):
-    """A question to work by hand. The request's working on `content` is its answer key."""
-
-    question: Working
-    content: Content
-    request: Request[Content]
 
 
 def json_cell(levels: dict[str, str], p: Number, style: Style) -> dict[str, Any]:

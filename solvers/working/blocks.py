@@ -60,6 +60,16 @@ class Grid:
     rows: Sequence[Sequence[Cell]]
     origin: tuple[int, int] | None = (1, 1)
 
+    def table(self) -> Table:
+        """The same rooms as a table, for formats that cannot draw."""
+        left, bottom = self.origin or (1, 1)
+        rows = [(str(bottom + i),) for i in reversed(range(len(self.rows)))]
+        columns = [(str(left + i),) for i in range(len(self.rows[0]))]
+        return Table(self.caption, ("row",), rows, ("column",), columns, self._room)
+
+    def _room(self, row: int, column: int) -> Cell:
+        return self.rows[row][column]
+
 
 @dataclass(frozen=True)
 class Boards:

@@ -3,9 +3,11 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from typing import TYPE_CHECKING, NamedTuple, Self, TypeAlias, overload
 
 from solvers.counts import Variable
+from solvers.names import printable
 from solvers.numbers import Number, Style
 
 if TYPE_CHECKING:
@@ -14,6 +16,8 @@ if TYPE_CHECKING:
 Labels: TypeAlias = tuple[str, ...]
 Explain: TypeAlias = Callable[[int, int, Style], "Working"]
 
+BAR_WIDTH = 12
+
 
 class Bar(NamedTuple):
     """A bar over part of the range 0 to 1, perhaps with a point marked on it."""
@@ -21,6 +25,18 @@ class Bar(NamedTuple):
     end: float
     start: float = 0
     point: float | None = None
+
+    def draw(self, width: int) -> str:
+        start, end = (min(max(x, 0), 1) * width for x in (self.start, self.end))
+        if not start and self.point is None:
+            whole, eighths = divmod(round(end * 8), 8)
+            return ("█" * whole + " ▏▎▍▌▋▊▉"[eighths].strip()).ljust(width)
+        if self.point is None:
+            return (" " * round(start) + "█" * (round(end) - round(start))).ljust(width)
+        first, last, point = (min(int(x), width - 1) for x in (start, end, self.point * width))
+        return "".join(
+            "●" if x == point else "━" if first <= x <= last else "·" for x in range(width)
+        )
 
 
 @dataclass(frozen=True)
@@ -32,6 +48,7 @@ class Cell:
         mark: a sign after the value, which the table's `note` explains.
         colour: the plot series whose colour the cell shares.
         digits: decimals, where they differ from the style's.
+        significant: a tiny value keeps its figures, instead of rounding to zero.
         given: part of the question, so it stays in view when answers are hidden.
     """
 
@@ -40,7 +57,16 @@ class Cell:
     mark: str = ""
     colour: int | None = None
     digits: int | None = None
+    significant: bool = False
     given: bool = False
+
+    def text(self, style: Style) -> str:
+        """The value as it prints, without its mark."""
+        if isinstance(self.value, str):
+            return printable(self.value)
+        if isinstance(self.value, Bar):
+            return self.value.draw(BAR_WIDTH)
+        return style.significant(self.value) if self.significant else style(self.value, self.digits)
 
 
 @dataclass(frozen=True)
@@ -52,6 +78,7 @@ class Table:
             measures, such as "observed" and "naive Bayes", rather than a variable's levels.
         explain: the working of the cell at a row and column.
         note: a line under the table, such as the key to its marks.
+        value: what the cells hold, which heads their column in CSV if no layer lists measures.
     """
 
     title: str
@@ -62,6 +89,7 @@ class Table:
     cell: Callable[[int, int], Cell]
     explain: Explain | None = None
     note: str = ""
+    value: str = "p"
 
     @classmethod
     def of(
@@ -81,6 +109,31 @@ class Table:
         labels = [(str(row[0]),) for row in rows]
         columns = [(header,) for header in headers[1:]]
         return cls(title, (headers[0],), labels, ("",), columns, cell, explain, note)
+
+    def spans(self, layer: int, columns: range) -> list[tuple[str, int]]:
+        """The labels of one layer of the header, each with how many of `columns` it covers."""
+        if layer == len(self.column_names) - 1:
+            return [(self.columns[column][layer], 1) for column in columns]
+        runs = groupby(self.columns[column][: layer + 1] for column in columns)
+        return [(labels[-1], len(list(run))) for labels, run in runs]
+
+    def stub(self, row: int, first: int = 0) -> Labels:
+        """A row's labels, blank where they only repeat the row above. Row `first` has them all."""
+        labels, above = self.rows[row], self.rows[row - 1] if row > first else ()
+        return tuple(
+            "" if labels[: layer + 1] == above[: layer + 1] and layer < len(labels) - 1 else label
+            for layer, label in enumerate(labels)
+        )
+
+    def heading(self, column: int) -> str:
+        """A column's labels on one line, for formats that cannot nest: `Sex=male, Age=child`."""
+        layers = zip(self.column_names, self.columns[column], strict=True)
+        return ", ".join(f"{name}={label}" if name else label for name, label in layers if label)
+
+    def _repr_markdown_(self) -> str:
+        from solvers.working.blocks import Working
+
+        return Working("", [self])._repr_markdown_()
 
 
 class Combinations(Sequence[Labels]):

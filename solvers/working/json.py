@@ -1,0 +1,50 @@
+"""Any working as JSON. A command's own answer has keys of its own."""
+
+import math
+from typing import Any
+
+from solvers.numbers import Number, Style, fraction_text
+from solvers.working.blocks import Block, Boards, Bullets, Equation, Heading, Proof, Working
+from solvers.working.notation import Notation
+from solvers.working.table import Bar, Table
+
+
+def working_json(working: Working) -> dict[str, Any]:
+    return {"title": working.title, "blocks": [_block(b, working.style) for b in working.blocks]}
+
+
+def _block(block: Block, style: Style) -> dict[str, Any]:
+    match block:
+        case str():
+            return {"text": block}
+        case Heading(text):
+            return {"heading": text}
+        case Bullets(items):
+            return {"items": list(items)}
+        case Equation(result, _, reason):
+            sides = Notation(style).sides(block)
+            return {"equation": sides, "reason": reason, **_number(result.value, style)}
+        case Proof(lines):
+            return {"proof": [line._asdict() for line in lines]}
+        case Table():
+            return _table(block, style)
+        case Boards(grids):
+            return {"boards": [_table(grid.table(), style) for grid in grids]}
+
+
+def _table(table: Table, style: Style) -> dict[str, Any]:
+    cells = [
+        {"row": side, "column": top}
+        | ({"value": value} if isinstance(value, str) else _number(value, style))
+        for row, side in enumerate(table.rows)
+        for column, top in enumerate(table.columns)
+        if not isinstance(value := table.cell(row, column).value, Bar)
+    ]
+    names = {"row_names": table.row_names, "column_names": table.column_names}
+    return {"table": table.title, **names, "cells": cells, "note": table.note}
+
+
+def _number(number: Number, style: Style) -> dict[str, Any]:
+    finite = number is not None and math.isfinite(number)
+    value = number if isinstance(number, int) else float(number or 0) if finite else None
+    return {"value": value} | ({"fraction": fraction_text(number)} if style.fractions else {})

@@ -1,0 +1,96 @@
+"""Expressions as Unicode text. `tex.py` changes only the signs."""
+
+from fractions import Fraction
+
+from solvers.names import printable
+from solvers.numbers import Number, Style
+from solvers.working.blocks import Equation
+from solvers.working.expr import Difference, Expr, Log, Num, Power, Product, Ratio, Sum, Symbol
+
+# How tightly a piece of text holds together, which decides where brackets go.
+SUM, PRODUCT, FRACTION, POWER, ATOM = range(5)
+
+_SUB = str.maketrans("0123456789aehijklmnoprstuvx+-", "₀₁₂₃₄₅₆₇₈₉ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ₊₋")
+_SUPER = str.maketrans("0123456789tn+-()", "⁰¹²³⁴⁵⁶⁷⁸⁹ᵗⁿ⁺⁻⁽⁾")
+LOWERED = {chr(small): chr(plain) for plain, small in _SUB.items()}
+RAISED = {chr(small): chr(plain) for plain, small in _SUPER.items()}
+
+
+def subscript(text: object) -> str:
+    return str(text).translate(_SUB)
+
+
+def superscript(text: object) -> str:
+    return str(text).translate(_SUPER)
+
+
+class Notation:
+    plus, minus, times = " + ", " − ", " × "
+
+    def __init__(self, style: Style) -> None:
+        self.style = style
+
+    def sides(self, equation: Equation) -> list[str]:
+        """The name, the formula, its numbers and its value, without repeats."""
+        parts = (equation.result, equation.formula)
+        named = [self.write(part, named=True) for part in parts]
+        worked = [self.write(part, named=False) for part in reversed(parts)]
+        return list(dict.fromkeys(named + worked))
+
+    def write(self, expr: Expr, named: bool, least: int = SUM) -> str:
+        """With symbols' names or with their values; bracketed if it binds less than `least`."""
+        text, binding = self._write(expr, named)
+        return text if binding >= least else self.bracket(text)
+
+    def _write(self, expr: Expr, named: bool) -> tuple[str, int]:
+        match expr:
+            case Symbol() if named:
+                return self.name(expr), ATOM
+            case Num(value) | Symbol(_, value):
+                text = self.style.significant(value)
+                binding = SUM if text.startswith("−") else FRACTION if "/" in text else ATOM
+                return self.number(text), binding
+            case Sum([]) | Product([]):
+                return self._write(Num(expr.evaluate()), named)
+            case Sum([only]) | Product([only]) | Power(only, 1):
+                return self._write(only, named)
+            case Sum([first, *rest]):
+                terms = [self.write(term, named, PRODUCT) for term in rest]
+                return self.plus.join([self.write(first, named), *terms]), SUM
+            case Difference(left, right):
+                return self.write(left, named) + self.minus + self.write(right, named, PRODUCT), SUM
+            case Product(factors):
+                return self.times.join(self.write(f, named, PRODUCT) for f in factors), PRODUCT
+            case Ratio():
+                return self.ratio(expr, named)
+            case Power(base, exponent) if exponent == Fraction(1, 2):
+                return self.root(base, named), POWER
+            case Power(base, exponent):
+                return self.write(base, named, ATOM) + self.exponent(exponent), POWER
+            case Log(of):
+                return self.log(self.write(of, named, ATOM)), FRACTION
+        raise TypeError(expr)
+
+    def name(self, symbol: Symbol) -> str:
+        return printable(symbol.name)
+
+    def number(self, text: str) -> str:
+        return text
+
+    def bracket(self, text: str) -> str:
+        return f"({text})"
+
+    def ratio(self, ratio: Ratio, named: bool) -> tuple[str, int]:
+        top, bottom = self.write(ratio.top, named, PRODUCT), self.write(ratio.bottom, named, POWER)
+        if top.isdigit() and bottom.isdigit():
+            return f"{top}/{bottom}", FRACTION
+        return f"{f'({top})' if '/' in top and ' ' not in top else top} / {bottom}", PRODUCT
+
+    def root(self, base: Expr, named: bool) -> str:
+        return "√" + self.write(base, named, ATOM)
+
+    def exponent(self, exponent: Number) -> str:
+        return superscript(exponent)
+
+    def log(self, of: str) -> str:
+        return f"log{of}" if of.startswith("(") else f"log {of}"

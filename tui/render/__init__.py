@@ -1,0 +1,1 @@
+"""Workings and reports as text, Markdown, LaTeX, CSV, JSON and figures."""

@@ -1,0 +1,161 @@
+"""A plot as lines of Braille dots. Each curve is named at its end, so colour is only a help."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from rich.cells import cell_len
+from rich.segment import Segment
+
+from solvers.counts import Floats
+from solvers.working import Plot, Series
+from tui.render.lines import Line, clip, pad, side_by_side
+from tui.render.look import Look
+
+_DOTS = np.array([[0x01, 0x08], [0x02, 0x10], [0x04, 0x20], [0x40, 0x80]])
+_SHARED_HEIGHT, _STRIP_WIDTH = 12, 18
+
+
+def chart(plot: Plot, width: int, height: int, look: Look) -> list[Line]:
+    if width < 16 or height < 2 or not plot.series:
+        return []
+    if plot.separable and height < _SHARED_HEIGHT:
+        strips = plot.series[: max(width // _STRIP_WIDTH, 1)]
+        each = width // len(strips) - 1
+        return side_by_side([_strip(plot, s, each, height, look) for s in strips], width, gap=1)
+    return _axes(plot, width, height, look, named=True)
+
+
+def _strip(plot: Plot, series: Series, width: int, height: int, look: Look) -> list[Line]:
+    """One series on its own scale, since a short panel would flatten curves that shared one."""
+    name = Segment(pad(series.name, width, "^"), look.series(series.colour))
+    alone = replace(plot, series=[series], y_range=None)
+    return [[name], *_axes(alone, width, height - 1, look, named=False)]
+
+
+@dataclass(frozen=True)
+class _Scale:
+    low: float
+    high: float
+    log: bool
+
+    @classmethod
+    def over(cls, values: Sequence[float], log: bool) -> "_Scale":
+        placed = cls(0, 1, log).share(values)
+        placed = placed[np.isfinite(placed)]
+        low, high = (placed.min(), placed.max()) if placed.size else (0, 1)
+        if high - low < 1e-9 * max(abs(low), 1):
+            low, high = (low - 1, high + 1) if log else (low - 0.01 * (low != 0), high + 0.01)
+        return cls(math.floor(low), math.ceil(high), log) if log else cls(low, high, log)
+
+    def share(self, values: Sequence[float]) -> Floats:
+        """How far along the axis each value lies."""
+        with np.errstate(divide="ignore", invalid="ignore"):
+            placed: Floats = (
+                np.log10(np.array(values, float)) if self.log else np.array(values, float)
+            )
+        return (placed - self.low) / (self.high - self.low)
+
+    def label(self, share: float) -> str:
+        value = self.low + share * (self.high - self.low)
+        if self.log:
+            return f"{10**value:.0f}" if 0 <= value < 5 else f"{10**value:.0e}".replace("e-0", "e-")
+        decimals = max(1 - math.floor(math.log10((self.high - self.low) * 1.001)), 0)
+        return f"{value:.{decimals}f}".replace("-", "−")
+
+
+def _axes(plot: Plot, width: int, height: int, look: Look, named: bool) -> list[Line]:
+    limits = [series.limit for series in plot.series if series.limit is not None]
+    across = _Scale.over(
+        [x for s in plot.series for x in s.x] + [*(plot.x_range or ())], plot.log_x
+    )
+    up = _Scale.over(
+        [y for s in plot.series for y in s.y] + limits + [*(plot.y_range or ())], plot.log_y
+    )
+    rows = height - 1
+    ticked = np.linspace(0, rows - 1, min(2 + rows // 5, rows)).round().astype(int).tolist()
+    # The first and last rows are labelled with the axis's ends, the others with their middles.
+    shares = {row: 1 - (row + 0.5) / rows for row in ticked} | {rows - 1: 0.0, 0: 1.0}
+    ticks = {row: up.label(share) for row, share in shares.items()}
+    side = max(map(len, ticks.values()))
+    legend = min(max(cell_len(s.name) for s in plot.series) + 1, width // 3) if named else 0
+    columns = max(width - side - 1 - legend, 2)
+
+    canvas = _Canvas(columns, rows)
+    for series in plot.series:
+        if series.limit is not None:
+            canvas.level(up.share([series.limit])[0], series.colour)
+    for series in plot.series:
+        canvas.curve(across.share(series.x), up.share(series.y), series)
+    names = _names(plot.series, up, rows) if named else {}
+
+    lines = []
+    for row in range(rows):
+        axis = Segment(f"{ticks.get(row, ''):>{side}}{'┤' if row in ticks else '│'}", look.dim)
+        lines.append([axis, *canvas.line(row, look)])
+        if ending := names.get(row):
+            lines[-1].append(
+                Segment(" " + clip(ending.name, legend - 1), look.series(ending.colour))
+            )
+    return [*lines, [Segment(" " * side + _x_axis(plot, across, columns), look.dim)]]
+
+
+def _x_axis(plot: Plot, scale: _Scale, columns: int) -> str:
+    first, last = (
+        label.rstrip("0").rstrip(".") if "." in label else label
+        for label in (scale.label(0), scale.label(1))
+    )
+    middle = max(columns - len(first) - len(last), 0)
+    title = f" {plot.x_label} " if cell_len(plot.x_label) + 4 <= middle else ""
+    return f"└{first}{pad(title, middle, '^', '─') if middle else ''}{last}"
+
+
+def _names(series: Sequence[Series], scale: _Scale, rows: int) -> dict[int, Series]:
+    """Each name on the free row nearest to where its curve ends."""
+    placed: dict[int, Series] = {}
+    for one in series[:rows]:
+        ends = scale.share([*one.y] if one.limit is None else [one.limit])
+        ends = ends[np.isfinite(ends)]
+        wanted = (1 - ends[-1]) * rows - 0.5 if ends.size else rows
+        placed[min(set(range(rows)) - set(placed), key=lambda row: abs(row - wanted))] = one
+    return placed
+
+
+class _Canvas:
+    def __init__(self, columns: int, rows: int) -> None:
+        self.dots = np.zeros((rows, columns), int)
+        self.colours = np.zeros((rows, columns), int)
+        self.limits = np.zeros((rows, columns), int)
+
+    def level(self, share: float, colour: int) -> None:
+        if math.isfinite(share):
+            y = round((1 - share) * (4 * len(self.dots) - 1))
+            self.limits[y // 4] = _DOTS[y % 4, 0]
+            self.colours[y // 4] = colour
+
+    def curve(self, x: Floats, y: Floats, series: Series) -> None:
+        rows, columns = self.dots.shape
+        shown = np.isfinite(x) & np.isfinite(y)
+        x, y = x[shown] * (2 * columns - 1), (1 - y[shown]) * (4 * rows - 1)
+        if series.joined and len(x) > 1:
+            travelled = np.append(0, np.maximum(abs(np.diff(x)), abs(np.diff(y))).cumsum())
+            stops = np.append(np.arange(0, travelled[-1], 0.7), travelled[-1])
+            x, y = np.interp(stops, travelled, x), np.interp(stops, travelled, y)
+        across, down = x.round().astype(int), y.round().astype(int)
+        at = down // 4, across // 2
+        lone = not series.joined or len(across) == 1
+        np.bitwise_or.at(self.dots, at, 0x100 if lone else _DOTS[down % 4, across % 2])
+        self.colours[at] = series.colour
+
+    def line(self, row: int, look: Look) -> Line:
+        line = []
+        cells = (array[row].tolist() for array in (self.dots, self.limits, self.colours))
+        for dots, limit, colour in zip(*cells, strict=True):
+            if dots:
+                line.append(
+                    Segment("●" if dots > 0xFF else chr(0x2800 + dots), look.series(colour))
+                )
+            else:
+                line.append(Segment(chr(0x2800 + limit), look.faint) if limit else Segment(" "))
+        return list(Segment.simplify(line))

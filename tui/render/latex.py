@@ -1,0 +1,65 @@
+"""A working as a whole LaTeX document."""
+
+from pathlib import Path
+
+from solvers.names import listed
+from solvers.working import Block, Boards, Bullets, Equation, Heading, Proof, Table, Working
+from solvers.working.notation import Notation
+from solvers.working.tex import Tex
+from tui.render.latex_table import Tables
+from tui.render.latex_text import Escaper
+
+_ONE_LINE, _HANGING_NAME = 84, 24
+
+
+def latex(working: Working) -> tuple[str, list[str]]:
+    """The document, and a warning if it has characters that pdflatex cannot print."""
+    escape = Escaper()
+    title = rf"\begin{{center}}\Large\bfseries {escape(working.title)}\end{{center}}"
+    body = "\n\n".join([title, *(_block(block, working, escape) for block in working.blocks)])
+    preamble = Path(__file__).with_name("preamble.tex").read_text(encoding="utf-8")
+    warning = (
+        f"pdflatex cannot print {listed(escape.lacking, most=8)}, so the document has a box with "
+        "the Unicode number in each place. Markdown keeps every character: --format markdown."
+    )
+    document = f"{preamble}\n\\begin{{document}}\n{body}\n\\end{{document}}\n"
+    return document, [warning] if escape.lacking else []
+
+
+def _block(block: Block, working: Working, escape: Escaper) -> str:
+    match block:
+        case str():
+            return escape(block)
+        case Heading(text, level):
+            return rf"\{'sub' * min(level, 2)}section*{{{escape(text)}}}"
+        case Bullets(items):
+            lines = "".join(f"\\item {escape(item)}\n" for item in items)
+            return f"\\begin{{itemize}}\n{lines}\\end{{itemize}}" if items else ""
+        case Equation():
+            return f"{escape(block.reason)}\n{_equation(block, working, escape)}".lstrip()
+        case Proof(steps):
+            return "\n".join(
+                f"{escape(step.reason)}\n\\begin{{align*}}\n{step.tex}\n\\end{{align*}}".lstrip()
+                for step in steps
+            )
+        case Table():
+            return Tables(working.style, escape).table(block)
+        case Boards(grids):
+            boards = "\n\\quad\n".join(map(Tables(working.style, escape).grid, grids))
+            return f"\\begin{{center}}\n{boards}\n\\end{{center}}"
+
+
+def _equation(equation: Equation, working: Working, escape: Escaper) -> str:
+    name, *sides = Tex(working.style, escape.words).sides(equation)
+    plain = Notation(working.style).sides(equation)
+    if sum(map(len, plain)) <= _ONE_LINE or not sides:
+        label, lines = "", [rf"\item ${' = '.join([name, *sides])}$"]
+    else:
+        # The value is short, so it shares the line before it.
+        sides[-2:] = [" = ".join(sides[-2:])]
+        lines = [rf"\item ${{}}= {side}$" for side in sides]
+        if len(plain[0]) <= _HANGING_NAME:
+            label, lines[0] = name, rf"\item[{{${name}$}}] ${{}}= {sides[0]}$"
+        else:
+            label, lines = "", [rf"\item ${name}$", *lines]
+    return "\n".join([rf"\begin{{worked}}{{{label}}}", *lines, r"\end{worked}"])

@@ -1,0 +1,59 @@
+"""Lines of styled text, measured in terminal cells so that wide characters keep things aligned."""
+
+from collections.abc import Sequence
+from itertools import zip_longest
+from typing import TypeAlias
+
+from rich.cells import cell_len, chop_cells, set_cell_size
+from rich.segment import Segment
+from rich.style import Style
+
+from solvers.names import printable
+
+Line: TypeAlias = list[Segment]
+
+
+def clip(text: str, width: int) -> str:
+    """Printable, and cut short with an ellipsis if it is wider than `width`."""
+    text = printable(text)
+    return text if cell_len(text) <= width else set_cell_size(text, max(width - 1, 0)) + "…"
+
+
+def pad(text: str, width: int, align: str = "<", fill: str = " ") -> str:
+    """Exactly `width` cells wide; `align` is one of `<`, `^` and `>`."""
+    text = clip(text, width)
+    spare = width - cell_len(text)
+    left = {"<": 0, "^": spare // 2, ">": spare}[align]
+    return fill * left + text + fill * (spare - left)
+
+
+def wrap(text: str, width: int, style: Style | None = None, lead: str = "") -> list[Line]:
+    """A paragraph that starts with `lead` and hangs under it."""
+    room = max(width - cell_len(lead), 8)
+    rows, used = [""], -1
+    for word in printable(text).split(" "):
+        for piece in chop_cells(word, room) if cell_len(word) > room else [word]:
+            if used + 1 + cell_len(piece) > room:
+                rows.append("")
+                used = -1
+            rows[-1] += piece if used < 0 else f" {piece}"
+            used += 1 + cell_len(piece)
+    hang = " " * cell_len(lead)
+    return [[Segment(hang if i else lead), Segment(row, style)] for i, row in enumerate(rows)]
+
+
+def width_of(lines: Sequence[Line]) -> int:
+    return max(map(Segment.get_line_length, lines), default=0)
+
+
+def side_by_side(pictures: Sequence[Sequence[Line]], width: int, gap: int = 3) -> list[Line]:
+    """Pictures in rows, as many to a row as fit."""
+    each = max(map(width_of, pictures), default=0) + gap
+    across = max((width + gap) // each, 1)
+    lines: list[Line] = []
+    for first in range(0, len(pictures), across):
+        lines += [[]] if first else []
+        for parts in zip_longest(*pictures[first : first + across]):
+            padded = [Segment.adjust_line_length(part or [], each) for part in parts]
+            lines.append([segment for part in padded for segment in part])
+    return lines

@@ -1,0 +1,185 @@
+"""A window onto a table, as lines. It serves printed pages and the scrolling widget alike."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from rich.cells import cell_len
+from rich.segment import Segment
+from rich.style import Style as Ink
+
+from solvers.names import printable
+from solvers.numbers import Style
+from solvers.working import Bar, Cell, Table
+from solvers.working.table import BAR_WIDTH
+from tui.render.lines import Line, clip, pad
+from tui.render.look import Look
+
+_LONGEST_NAME = 32
+_BAR_WIDTHS = 4, 3 * BAR_WIDTH
+
+
+@dataclass
+class _Column:
+    cells: list[Cell]
+    texts: list[str]
+    width: int
+    marks: int
+    align: str
+    bars: bool
+
+
+class TableWindow:
+    """Some rows of a table, and as many columns from `left` as fit in `width`.
+
+    `longest` cuts labels short, for a screen. Only the cells in the window are ever made.
+    """
+
+    def __init__(
+        self,
+        table: Table,
+        style: Style,
+        look: Look,
+        rows: range,
+        left: int,
+        width: int,
+        longest: int | None = None,
+    ) -> None:
+        self.table, self.style, self.look, self.rows = table, style, look, rows
+        self.longest = longest or 10**6
+        self._names = min(self.longest, _LONGEST_NAME)
+        self._stubs = [table.stub(row, rows.start) for row in rows]
+        self._stub_widths = self._measure_stub(width if longest else 10**6)
+        self.stub_width = sum(self._stub_widths) + 2 * len(self._stub_widths) - 1
+        self._columns: list[_Column] = []
+        room = width - self.stub_width
+        for index in range(left, len(table.columns)):
+            column = self._measure(index)
+            if self._columns and column.width + column.marks + 1 > room:
+                break
+            room -= column.width + column.marks + 1
+            self._columns.append(column)
+        self.columns = range(left, left + len(self._columns))
+        self._share_out(room, stretch=longest is not None)
+
+    @property
+    def width(self) -> int:
+        return self.stub_width + sum(map(self._outer, self._columns))
+
+    def extent(self, column: int) -> tuple[int, int]:
+        """Where a column starts on the line, and how wide it is."""
+        *before, own = map(self._outer, self._columns[: column - self.columns.start + 1])
+        return self.stub_width + sum(before), own
+
+    def column_at(self, x: int) -> int | None:
+        extents = ((column, *self.extent(column)) for column in self.columns)
+        return next((column for column, start, width in extents if 0 <= x - start < width), None)
+
+    def header(self) -> list[Line]:
+        layers = range(len(self.table.column_names))
+        return [[self._corner(layer), *self._labels(layer)] for layer in layers]
+
+    def line(self, row: int, cursor: int | None = None, ink: Ink | None = None) -> Line:
+        """One row, with the column `cursor` drawn in `ink`."""
+        at = row - self.rows.start
+        line = [Segment(self._stub(self._stubs[at]), None if cursor is None else self.look.strong)]
+        for index, column in zip(self.columns, self._columns, strict=True):
+            cell = column.cells[at]
+            text = (
+                cell.value.draw(column.width) if isinstance(cell.value, Bar) else column.texts[at]
+            )
+            text = pad(text, column.width, column.align) + pad(cell.mark, column.marks)
+            shade = self.look.heat(cell.heat) + self.look.series(cell.colour)
+            if cell.value is None:
+                shade += self.look.dim
+            if index == cursor:
+                shade += ink
+            line.append(Segment(f" {text}{self._after}", shade))
+        return line
+
+    def _measure_stub(self, width: int) -> list[int]:
+        down = [cell_len(clip(name, self._names)) for name in self.table.row_names] or [0]
+        *outer, inner = [cell_len(clip(n, self._names)) for n in self.table.column_names] or [0]
+        down[-1] += inner + (3 if inner and any(down) else 0)
+        widths = [
+            max(
+                [name, *(cell_len(clip(stub[layer], self.longest)) for stub in self._stubs if stub)]
+            )
+            for layer, name in enumerate(down)
+        ]
+        widths[-1] += max(max(outer, default=0) - sum(widths) - 2 * (len(widths) - 1), 0)
+        while sum(widths) + 2 * len(widths) > width - 12 and max(widths) > 3:
+            widths[widths.index(max(widths))] -= 1
+        return widths
+
+    def _measure(self, index: int) -> _Column:
+        cells = [self.table.cell(row, index) for row in self.rows]
+        bars = any(isinstance(cell.value, Bar) for cell in cells)
+        texts = ["" if isinstance(c.value, Bar) else c.text(self.style) for c in cells]
+        words = all(isinstance(cell.value, str) for cell in cells) and any(
+            text[:1].isalpha() for text in texts
+        )
+        width = max(map(cell_len, texts), default=0)
+        marks = max((cell_len(cell.mark) for cell in cells), default=0)
+        labels = self.table.columns[index]
+        label = cell_len(clip(labels[-1], self.longest)) if labels else 0
+        width = max(width, label - marks, _BAR_WIDTHS[0] * bars)
+        return _Column(cells, texts, width, marks, "<" if words or bars else ">", bars)
+
+    def _share_out(self, room: int, stretch: bool) -> None:
+        """Give the spare room to outer labels, then to wider gaps, then to bars."""
+        self._after = ""
+        for layer in reversed(range(len(self.table.column_names) - 1)):
+            for label, covered in self._spans(layer):
+                short = cell_len(clip(label, self.longest)) + 1 - sum(map(self._outer, covered))
+                extra = max(min(short, room) if stretch else short, 0)
+                covered[0].width += extra
+                room -= extra
+        if room >= len(self._columns) or not stretch:
+            self._after = " "
+            room -= len(self._columns)
+        bars = [column for column in self._columns if column.bars]
+        for column in bars:
+            wider = min(column.width + max(room, 0) // len(bars), _BAR_WIDTHS[1])
+            column.width = max(column.width, wider if stretch else BAR_WIDTH)
+
+    def _outer(self, column: _Column) -> int:
+        return 1 + column.width + column.marks + len(self._after)
+
+    def _spans(self, layer: int) -> Iterator[tuple[str, list[_Column]]]:
+        start = 0
+        for label, count in self.table.spans(layer, self.columns):
+            yield label, self._columns[start : start + count]
+            start += count
+
+    def _stub(self, labels: tuple[str, ...]) -> str:
+        parts = zip(labels or ("",), self._stub_widths, strict=True)
+        return "  ".join(pad(label, width) for label, width in parts) + " "
+
+    def _corner(self, layer: int) -> Segment:
+        """A layer's name. The innermost shares its place with the rows' names: `ML \\ Maths`."""
+        name = clip(self.table.column_names[layer], self._names)
+        if layer < len(self.table.column_names) - 1:
+            return Segment(pad(name, self.stub_width - 1, ">") + " ", self.look.dim)
+        side = self._stub(tuple(clip(name, self._names) for name in self.table.row_names)).rstrip()
+        corner = f"{side} \\ {name}" if side and name else side or name
+        return Segment(pad(corner, self.stub_width - 1) + " ", self.look.dim)
+
+    def _labels(self, layer: int) -> Line:
+        line, innermost = [], layer == len(self.table.column_names) - 1
+        for label, covered in self._spans(layer):
+            width = sum(map(self._outer, covered)) - 1 - len(self._after)
+            if innermost:
+                text = printable(label)
+                roomy = covered[0].align == ">" and cell_len(text) <= covered[0].width
+                text = pad(text + " " * covered[0].marks * roomy, width, covered[0].align)
+                line.append(Segment(f" {text}{self._after}", self.look.strong))
+                continue
+            text = clip(f" {label} " if label and cell_len(label) + 2 <= width else label, width)
+            spare = width - cell_len(text)
+            rule = "─" if label else " "
+            line += [
+                Segment(" " + rule * (spare // 2), self.look.faint),
+                Segment(text, self.look.strong),
+                Segment(rule * (spare - spare // 2) + self._after, self.look.faint),
+            ]
+        return line

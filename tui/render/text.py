@@ -1,0 +1,138 @@
+"""A working as lines of text, for the screen and for standard output."""
+
+from collections.abc import Iterator
+
+from rich.cells import cell_len
+from rich.segment import Segment
+
+from solvers.numbers import Style
+from solvers.working import Block, Boards, Bullets, Equation, Grid, Heading, Proof, Table, Working
+from solvers.working.notation import Notation
+from tui.render.lines import Line, pad, side_by_side, wrap
+from tui.render.look import Look
+from tui.render.table import TableWindow
+
+PAGE_WIDTH = 100
+
+
+def text(working: Working, width: int = PAGE_WIDTH, emphasis: bool = False) -> str:
+    """The whole working, with bold and dim text if `emphasis` is set."""
+
+    def drawn(segment: Segment) -> str:
+        return segment.style.render(segment.text) if emphasis and segment.style else segment.text
+
+    page = Page(working.style, Look(), width)
+    title = [*wrap(working.title, width, page.look.heading), []] if working.title else []
+    lines = [*title, *page.lines(working)]
+    return "".join("".join(map(drawn, line)).rstrip() + "\n" for line in lines)
+
+
+class Page:
+    """Lays blocks out at one width. A `tight` page leaves out blank lines, for a short pane."""
+
+    def __init__(self, style: Style, look: Look, width: int, tight: bool = False) -> None:
+        self.style, self.look, self.width, self.tight = style, look, width, tight
+        self.measure = min(width, PAGE_WIDTH)
+
+    def lines(self, working: Working) -> Iterator[Line]:
+        before: Block | None = None
+        for block in working.blocks:
+            running_on = isinstance(block, Equation) and isinstance(before, Equation)
+            if before is not None and not self.tight and not (running_on and not _reason(block)):
+                yield []
+            yield from self._block(block)
+            before = block
+
+    def _block(self, block: Block) -> Iterator[Line]:
+        match block:
+            case str():
+                yield from wrap(block, self.measure)
+            case Heading(words, level):
+                yield from wrap(words, self.measure, self.look.heading)
+                if level == 1 and not self.tight:
+                    yield [Segment("─" * min(cell_len(words), self.measure), self.look.faint)]
+            case Bullets(items):
+                for item in items:
+                    yield from wrap(item, self.measure, lead="• ")
+            case Equation():
+                yield from self._equation(block)
+            case Proof():
+                yield from self._proof(block)
+            case Table():
+                yield from self._table(block)
+            case Boards(grids):
+                yield from side_by_side([self._grid(grid) for grid in grids], self.width)
+
+    def _equation(self, equation: Equation) -> Iterator[Line]:
+        if equation.reason:
+            yield from wrap(equation.reason, self.measure, self.look.dim if self.tight else None)
+        indent = "" if self.tight else "    "
+        name, *sides = Notation(self.style).sides(equation)
+        line = [Segment(indent), Segment(name, self.look.accent)]
+        if cell_len(name) + len(indent) > self.width:
+            *start, line = wrap(name, self.width, self.look.accent, indent)
+            yield from start
+        hang = indent + " " * (cell_len(name) if cell_len(name) <= self.width // 4 else 2) + " = "
+        for side in sides:
+            ink = self.look.strong if side is sides[-1] else None
+            if Segment.get_line_length(line) + 3 + cell_len(side) <= self.width:
+                line += [Segment(" = "), Segment(side, ink)]
+            else:
+                yield line
+                *start, line = wrap(side, self.width, ink, hang)
+                yield from start
+        yield line
+
+    def _proof(self, proof: Proof) -> Iterator[Line]:
+        for number, line in enumerate(proof.lines):
+            if number and not self.tight:
+                yield []
+            yield from wrap(line.reason, self.measure) if line.reason else []
+            for part in line.text.splitlines():
+                indent = " " * (4 + len(part) - len(part.lstrip()))
+                yield from wrap(part.lstrip(), self.width, self.look.accent, indent)
+
+    def _table(self, table: Table) -> Iterator[Line]:
+        """A table too wide for the page goes on below, with its rows' labels again."""
+        yield from wrap(table.title, self.measure, self.look.strong) if table.title else []
+        rows, left = range(len(table.rows)), 0
+        while True:
+            # Less than the full width, to leave room for the gaps that a page always has.
+            window = TableWindow(table, self.style, self.look, rows, left, self.width * 9 // 10)
+            yield from window.header()
+            if not self.tight:
+                yield [Segment("─" * (window.width - 1), self.look.faint)]
+            yield from map(window.line, rows)
+            if (left := window.columns.stop) >= len(table.columns):
+                break
+            yield []
+        yield from wrap(table.note, self.measure, self.look.dim) if table.note else []
+
+    def _grid(self, grid: Grid) -> list[Line]:
+        texts = [[cell.text(self.style) + cell.mark for cell in row] for row in grid.rows]
+        room = max(cell_len(text) for row in texts for text in row) + 2
+        across, down = len(texts[0]), len(texts)
+        left, bottom = grid.origin or (0, 0)
+        side = len(str(bottom + down - 1)) + 1 if grid.origin else 0
+
+        def rule(start: str, join: str, end: str) -> Line:
+            return [Segment(" " * side + start + join.join(["─" * room] * across) + end, faint)]
+
+        faint, lines = self.look.faint, []
+        for y, (cells, row) in enumerate(zip(grid.rows, texts, strict=True)):
+            lines.append(rule("├", "┼", "┤") if y else rule("┌", "┬", "┐"))
+            line = [Segment(f"{bottom + down - 1 - y} ".rjust(side) if side else "", self.look.dim)]
+            for cell, words in zip(cells, row, strict=True):
+                ink = self.look.heat(cell.heat) + self.look.series(cell.colour)
+                line += [Segment("│", faint), Segment(pad(words, room, "^"), ink)]
+            lines.append([*line, Segment("│", faint)])
+        lines.append(rule("└", "┴", "┘"))
+        if grid.origin:
+            numbers = " ".join(pad(str(left + x), room, "^") for x in range(across))
+            lines.append([Segment(" " * (side + 1) + numbers, self.look.dim)])
+        caption = wrap(grid.caption, max(side + across * (room + 1) + 1, 20), self.look.strong)
+        return [*lines, *caption] if grid.caption else lines
+
+
+def _reason(block: Block) -> str:
+    return block.reason if isinstance(block, Equation) else ""
