@@ -1,0 +1,21 @@
+import click
+
+from solvers.errors import Ambiguous
+from tui.cli.output import watch
+from tui.cli.reading import reading_options
+from tui.cli.source import source_argument
+from tui.files.reading import Reading
+from tui.files.source import read_any
+from tui.launch import Start, launch
+
+
+@click.command()
+@source_argument
+@reading_options
+def app(source: str, reading: Reading) -> None:
+    """Open the app on SOURCE, in the tab that suits it."""
+    try:
+        start = Start(watch(read_any(source, reading)))
+    except Ambiguous:
+        start = Start(to_review=(source, reading))
+    launch(start)

@@ -1,0 +1,175 @@
+"""The output options, and the way from a request to standard output or a file."""
+
+import os
+import shutil
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from functools import wraps
+from pathlib import Path
+from typing import Any, BinaryIO, TypeVar
+
+import click
+
+from solvers.errors import InputError
+from solvers.job import Job, Progress, finish
+from solvers.names import printable
+from solvers.numbers import Style
+from solvers.request import Content, Report, Request
+from tui.files.atomic import replacing
+from tui.files.document import Document
+from tui.render.formats import EXTENSIONS, format_of, render
+
+T = TypeVar("T")
+_FILE = click.Path(dir_okay=False, readable=False, path_type=Path)
+_QUIET_SECONDS = 0.5
+
+
+@dataclass(frozen=True)
+class Output:
+    form: str
+    path: Path | None
+    style: Style
+    explain: bool = False
+    open: bool = False
+    plot: Path | None = None
+
+    def deliver(self, document: Document[Content], request: Request[Content]) -> None:
+        """Answer the request, here or in the app."""
+        if self.open:
+            from tui.launch import Start, launch
+
+            launch(Start(document, request, self.chosen_style, self.explain))
+        else:
+            report = watch(request.answer(document.content, self.style, self.explain))
+            self.send(report.after(document.notes, document.warnings))
+
+    @property
+    def chosen_style(self) -> dict[str, Any]:
+        """Only the options that were typed, so that the app keeps its remembered digits."""
+        source = click.get_current_context().get_parameter_source
+        return {
+            name: getattr(self.style, name)
+            for name in ("digits", "fractions")
+            if source(name) is click.core.ParameterSource.COMMANDLINE
+        }
+
+    def send(self, report: Report) -> None:
+        """Write a report. One that did not converge then ends the command with status 1."""
+        if self.plot:
+            _draw(report, self.plot)
+        on_screen = not self.path and sys.stdout.isatty()
+        rendered = render(report, self.form, shutil.get_terminal_size().columns * on_screen)
+        with self.stream() as out:
+            text = rendered.text
+            out.write((click.unstyle(text) if os.environ.get("NO_COLOR") else text).encode())
+        remark(*rendered.remarks)
+        if not report.converged:
+            raise click.exceptions.Exit(1)
+
+    @contextmanager
+    def stream(self) -> Iterator[BinaryIO]:
+        """Where the results go. A file appears only once it is whole."""
+        if self.path:
+            with replacing(self.path) as out:
+                yield out
+            return
+        try:
+            yield sys.stdout.buffer
+            sys.stdout.buffer.flush()
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            raise InputError(f"Cannot write the output: {error.strerror}.") from None
+
+    def protect(self, source: str) -> None:
+        """Refuse to write over an input, by whatever name it goes."""
+        for path in filter(None, (self.path, self.plot)):
+            same = False
+            with suppress(OSError):
+                read = os.fstat(sys.stdin.fileno()) if source == "-" else Path(source).stat()
+                same = path.is_file() and os.path.samestat(read, path.stat())
+            if same:
+                raise InputError(f"{path} is the input, and would be lost. Write to another file.")
+
+
+def _draw(report: Report, path: Path) -> None:
+    from tui.render.figure import figure, figure_format
+
+    if not report.plot:
+        raise InputError("This answer has nothing to plot. Leave out --plot.")
+    picture = figure(report.plot(), figure_format(path))
+    with replacing(path) as out:
+        out.write(picture)
+
+
+def remark(*lines: str) -> None:
+    """Tell the user something, apart from the results."""
+    for line in lines:
+        click.echo(printable(line), err=True)
+
+
+def watch(job: Job[T]) -> T:
+    """Run a job, showing its progress on a terminal once it has taken a noticeable time."""
+    start, shown = time.monotonic(), False
+
+    def show(progress: Progress) -> None:
+        nonlocal shown
+        if sys.stderr.isatty() and time.monotonic() - start > _QUIET_SECONDS:
+            line = printable(str(progress))[: shutil.get_terminal_size().columns - 1]
+            click.echo(f"\r{line}\x1b[K", err=True, nl=False)
+            shown = True
+
+    try:
+        return finish(job, show)
+    finally:
+        if shown:
+            click.echo("\r\x1b[K", err=True, nl=False)
+
+
+_OPTIONS = {
+    "form": click.option(
+        "--format", "form", type=click.Choice(list(EXTENSIONS)), help="Default: text, or as -o."
+    ),
+    "path": click.option("-o", "--output", "path", type=_FILE, help="Write to this file."),
+    "digits": click.option("--digits", default=Style.digits, help="Decimals to print. Default: 4."),
+    "fractions": click.option("--fractions", is_flag=True, help="Print exact fractions."),
+    "explain": click.option("--explain", is_flag=True, help="Print the whole working."),
+    "open": click.option("--open", is_flag=True, help="Open the app in this state."),
+    "plot": click.option("--plot", type=_FILE, help="Also draw a figure: .png, .svg or .pdf."),
+}
+
+
+def output_options(*extras: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Adds the output options, and passes the command one `output`.
+
+    `extras` are those that not every command has: `explain`, `open` and `plot`.
+    """
+
+    def decorate(command: Callable[..., None]) -> Callable[..., None]:
+        @wraps(command)
+        def with_output(
+            form: str | None, path: Path | None, digits: int, fractions: bool, **options: Any
+        ) -> None:
+            path = None if str(path) == "-" else path
+            form = form or (format_of(path) if path else "text")
+            chosen = {name: options.pop(name) for name in extras}
+            output = Output(form, path, Style(digits, fractions), **chosen)
+            if output.open and (path or output.plot):
+                raise InputError("--open shows the answer in the app, and writes no file.")
+            if output.plot:
+                from tui.render.figure import figure_format
+
+                figure_format(output.plot)
+            if "source" in options:
+                output.protect(options["source"])
+            command(output=output, **options)
+
+        decorated: Callable[..., None] = with_output
+        for name in reversed(("form", "path", "digits", "fractions", *extras)):
+            decorated = _OPTIONS[name](decorated)
+        return decorated
+
+    return decorate

@@ -1,0 +1,164 @@
+"""The frame that dialogs share, and the simplest of them: a menu, and a wait."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from textual import events
+from textual.app import App, ComposeResult
+from textual.binding import Binding
+from textual.containers import VerticalScroll
+from textual.content import Content
+from textual.screen import ModalScreen
+from textual.widget import Widget
+from textual.widgets import OptionList, Static
+
+from solvers.errors import InputError
+from solvers.job import Job
+from tui.widgets.bars import KeyBar
+from tui.widgets.runner import Runner
+from tui.widgets.text import plain
+
+T = TypeVar("T")
+
+
+class Dialog(ModalScreen[T | None]):
+    """A titled box over the app. Escape, or a click outside it, closes it with None."""
+
+    DEFAULT_CSS = """
+    Dialog {
+        align: center middle;
+        background: $background 55%;
+        & > #box {
+            width: 70;
+            max-width: 100%;
+            height: auto;
+            max-height: 100%;
+            padding: 1 2;
+            background: $background;
+            border: heavy $primary;
+            border-title-style: bold;
+            border-title-color: $text-primary;
+            scrollbar-size-vertical: 1;
+        }
+        .intro { margin-bottom: 1; }
+    }
+    """
+    BINDINGS = [Binding("escape", "close", "close")]
+
+    def __init__(self, title: str, intro: str = "") -> None:
+        super().__init__()
+        self._heading, self._intro = title, intro
+
+    def body(self) -> Iterable[Widget]:
+        return ()
+
+    def compose(self) -> ComposeResult:
+        with VerticalScroll(id="box", can_focus=False) as box:
+            box.border_title = plain(self._heading)
+            if self._intro:
+                yield Static(plain(self._intro), classes="intro")
+            yield from self.body()
+        yield KeyBar()
+
+    def close(self, result: T | None = None) -> None:
+        """Like `dismiss`, but safe from a second key that was already on its way."""
+        if self.is_active:
+            self.dismiss(result)
+
+    def action_close(self) -> None:
+        self.close()
+
+    def on_click(self, event: events.Click) -> None:
+        if event.widget is self:
+            self.close()
+
+
+class Item(NamedTuple, Generic[T]):
+    """A line of a menu. `key` picks it at once, and `detail` follows its label, dimmed."""
+
+    label: str
+    value: T
+    key: str = ""
+    detail: str = ""
+
+
+class Menu(Dialog[T]):
+    """Closes with the value of the item chosen."""
+
+    DEFAULT_CSS = """
+    Menu OptionList, Menu OptionList:focus {
+        max-height: 16;
+        padding: 0;
+        border: none;
+        background: $background;
+        background-tint: transparent;
+        scrollbar-size-vertical: 1;
+        & > .option-list--option-highlighted { text-style: bold reverse; }
+    }
+    """
+
+    def __init__(
+        self, title: str, items: Sequence[Item[T]], intro: str = "", current: int = 0
+    ) -> None:
+        super().__init__(title, intro)
+        self.items, self._current = items, current
+
+    def body(self) -> Iterable[Widget]:
+        keyed = any(item.key for item in self.items)
+        yield _Options(
+            *(
+                Content.assemble(
+                    (f" {item.key:1}  " if keyed else " ", "bold"),
+                    plain(item.label),
+                    plain(f"  {item.detail}").stylize("dim"),
+                )
+                for item in self.items
+            )
+        )
+
+    def on_mount(self) -> None:
+        self.query_one(OptionList).highlighted = self._current
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        self.close(self.items[event.option_index].value)
+
+    def on_key(self, event: events.Key) -> None:
+        for item in self.items:
+            if item.key == event.character:
+                event.stop()
+                self.close(item.value)
+
+
+class _Options(OptionList):
+    BINDINGS = [
+        Binding("enter", "select", "choose"),
+        Binding("j", "cursor_down", show=False),
+        Binding("k", "cursor_up", show=False),
+    ]
+
+
+class _Waiting(Dialog[tuple[T] | InputError]):
+    BINDINGS = [Binding("escape", "close", "cancel")]
+
+    def __init__(self, title: str, job: Job[T]) -> None:
+        super().__init__(title)
+        self._job = job
+
+    def body(self) -> Iterable[Widget]:
+        yield Static(id="progress")
+
+    def on_mount(self) -> None:
+        line = self.query_one("#progress", Static)
+        self._runner = Runner(self, lambda progress: line.update(plain(str(progress))))
+        self._runner.start(self._job, lambda result: self.close((result,)), self.close)
+
+
+async def wait_for(app: App[Any], title: str, job: Job[T]) -> T | None:
+    """Run a job behind a dialog that shows its progress. None if the user cancels it.
+
+    Call it from a worker. It raises the job's `InputError`.
+    """
+    outcome = await app.push_screen_wait(_Waiting(title, job))
+    if isinstance(outcome, InputError):
+        raise outcome
+    return outcome[0] if outcome else None

@@ -1,0 +1,137 @@
+"""Sending anything on the screen to a file or to the clipboard."""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from solvers.errors import InputError
+from solvers.job import Job, at_once
+from solvers.numbers import Style
+from solvers.request import Report
+from solvers.working import Plot
+from solvers.working.json import working_json
+from tui.files.atomic import replacing
+from tui.render.formats import EXTENSIONS, Rendered, render
+from tui.screens.dialog import Item, Menu, wait_for
+from tui.screens.form import Field, Form
+from tui.widgets.base_app import BaseApp
+from tui.widgets.panel import Explanation
+
+_ABOUT = {
+    "text": "as it is on the screen",
+    "markdown": "with mathematics, for notes and notebooks",
+    "latex": "a whole document, for pdflatex",
+    "csv": "its tables, for a spreadsheet",
+    "json": "at full precision, for a program",
+}
+
+
+@dataclass(frozen=True)
+class Subject:
+    """Something to read, export or copy, made afresh for any number style.
+
+    Attributes:
+        stem: the name to suggest for its file.
+    """
+
+    label: str
+    make: Callable[[Style], Job[Report]]
+    stem: str = "working"
+
+    @classmethod
+    def of(cls, label: str, explanation: Explanation, stem: str = "working") -> Self:
+        def report(style: Style) -> Report:
+            working = explanation(style)
+            return Report(working, lambda: working_json(working))
+
+        return cls(label, lambda style: at_once(lambda: report(style)), stem)
+
+
+async def export(app: BaseApp, subject: Subject) -> None:
+    endings = {form: EXTENSIONS[form] for form in _ABOUT}
+    if not (chosen := await _ask_where(app, subject.label, subject.stem, endings)):
+        return
+    path, form = chosen
+    try:
+        if rendered := await wait_for(app, "Export", _rendering(subject, app.numbers, form)):
+            _write(app, path, rendered.text.encode(), rendered.remarks if form == "latex" else ())
+    except InputError as error:
+        app.notify(str(error), severity="error")
+
+
+async def export_plot(app: BaseApp, plot: Plot) -> None:
+    from tui.render.figure import FIGURES, figure, figure_format
+
+    if not (chosen := await _ask_where(app, plot.title, "plot", {f: f".{f}" for f in FIGURES})):
+        return
+    path = chosen[0]
+    try:
+        drawing = at_once(lambda: figure(plot, figure_format(path)))
+        if picture := await wait_for(app, "Export", drawing):
+            _write(app, path, picture)
+    except InputError as error:
+        app.notify(str(error), severity="error")
+
+
+async def copy(app: BaseApp, subject: Subject) -> None:
+    items = [Item(f"{form:9}", form, form[0], about) for form, about in _ABOUT.items()]
+    if not (form := await app.push_screen_wait(Menu("Copy as", items, subject.label))):
+        return
+    try:
+        if rendered := await wait_for(app, "Copy", _rendering(subject, app.numbers, form)):
+            app.copy_to_clipboard(rendered.text)
+            app.notify(" ".join(["Copied.", *rendered.remarks * (form == "latex")]))
+    except InputError as error:
+        app.notify(str(error), severity="error")
+
+
+def typed_path(name: str, endings: Collection[str], usual: str) -> Path:
+    """A file name as typed, with the `usual` ending added unless it has one of `endings`."""
+    try:
+        path = Path(name.strip()).expanduser()
+        if not path.name or path.is_dir():
+            raise InputError("Type a name for the file.")
+        if not path.parent.is_dir():
+            raise InputError(f"There is no folder {path.parent}.")
+        path = path if path.suffix.lower() in endings else path.with_name(path.name + usual)
+        path.exists()  # A name that the system cannot hold fails here, while it can be retyped.
+    except (OSError, RuntimeError) as error:
+        raise InputError(f"That cannot be a file's name: {error}") from None
+    return path
+
+
+async def may_write(app: BaseApp, path: Path) -> bool:
+    """True if there is no such file yet, or if the user agrees to replace it."""
+    items = [Item("Keep it", False, "n"), Item("Replace it", True, "y")]
+    question = Menu("Replace the file?", items, f"{path} already exists.")
+    return not path.exists() or bool(await app.push_screen_wait(question))
+
+
+async def _ask_where(
+    app: BaseApp, label: str, stem: str, endings: dict[str, str]
+) -> tuple[Path, str] | None:
+    def accept(name: str, form: str) -> tuple[Path, str]:
+        path = typed_path(name, endings.values(), endings[form])
+        if app.reads(path):
+            raise InputError(f"{path} is your data, and would be lost. Choose another name.")
+        return path, next(f for f, ending in endings.items() if ending == path.suffix.lower())
+
+    fields = [
+        Field("File", stem, f"In {Path.cwd()}. An ending that you type decides the format."),
+        Field("Format", options=list(endings)),
+    ]
+    chosen = await app.push_screen_wait(Form("Export", fields, accept, label))
+    return chosen if chosen and await may_write(app, chosen[0]) else None
+
+
+def _rendering(subject: Subject, style: Style, form: str) -> Job[Rendered]:
+    return render((yield from subject.make(style)), form)
+
+
+def _write(app: BaseApp, path: Path, content: bytes, warnings: Sequence[str] = ()) -> None:
+    with replacing(path) as out:
+        out.write(content)
+    app.notify(
+        " ".join([f"Wrote {path}.", *warnings]), severity="warning" if warnings else "information"
+    )

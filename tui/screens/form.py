@@ -1,0 +1,131 @@
+"""Dialogs that take typed values, and stay open until those make sense."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple, TypeVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Horizontal
+from textual.geometry import Region
+from textual.widget import Widget
+from textual.widgets import Button, Input, Static
+
+from solvers.errors import InputError
+from tui.screens.dialog import Dialog
+from tui.widgets.bars import ChoiceBar, KeyBar
+from tui.widgets.text import plain
+
+T = TypeVar("T")
+
+
+class Field(NamedTuple):
+    """A line to type in or, given `options`, a choice between them. `hint` shows on focus."""
+
+    label: str
+    value: str = ""
+    hint: str = ""
+    options: Sequence[str] = ()
+
+
+class Form(Dialog[T]):
+    """`accept` takes the fields' values, in order. Its `InputError` shows under them."""
+
+    DEFAULT_CSS = """
+    Form {
+        .field { height: 1; }
+        .label { padding-right: 2; }
+        .field:focus-within .label { color: $text-primary; text-style: bold underline; }
+        Input, Input:focus { width: 1fr; background: $foreground 12%; }
+        #foot { height: auto; min-height: 2; margin-top: 1; }
+        #hint { width: 1fr; color: $foreground 70%; }
+        #hint.error { color: $text-error; text-style: bold; }
+        Button { min-width: 6; margin-left: 2; }
+    }
+    """
+    BINDINGS = [
+        Binding("enter", "submit", "done"),
+        Binding("down", "app.focus_next", "next field", key_display="↑↓"),
+        Binding("up", "app.focus_previous", show=False),
+        Binding("escape", "close", "cancel"),
+    ]
+
+    def __init__(
+        self, title: str, fields: Sequence[Field], accept: Callable[..., T], intro: str = ""
+    ) -> None:
+        super().__init__(title, intro)
+        self._fields, self._accept = fields, accept
+        self._controls = [_Pick(f) if f.options else _Text(f.value, compact=True) for f in fields]
+
+    def body(self) -> Iterable[Widget]:
+        width = min(max(len(field.label) for field in self._fields), 28) + 2
+        for field, control in zip(self._fields, self._controls, strict=True):
+            label = Static(plain(field.label), classes="label")
+            label.styles.width = width
+            yield Horizontal(label, control, classes="field")
+        done = Button("OK", "primary", compact=True, action="screen.submit")
+        done.can_focus = False
+        yield Horizontal(Static(id="hint"), done, id="foot")
+
+    def on_descendant_focus(self) -> None:
+        for field, control in zip(self._fields, self._controls, strict=True):
+            if control is self.focused:
+                self._tell(field.hint)
+
+    def action_submit(self) -> None:
+        try:
+            self.close(self._accept(*(control.value for control in self._controls)))
+        except InputError as error:
+            self._tell(str(error), error=True)
+
+    def _tell(self, text: str, error: bool = False) -> None:
+        self.query_one("#hint", Static).set_class(error, "error").update(plain(text))
+
+
+class _Text(Input):
+    BINDINGS = [Binding("enter", "screen.submit", "done")]
+
+
+class _Pick(ChoiceBar, can_focus=True):
+    BINDINGS = [
+        Binding("right,space,l", "turn(1)", "choose", key_display="←→"),
+        Binding("left,h", "turn(-1)", show=False),
+    ]
+
+    def __init__(self, field: Field) -> None:
+        super().__init__(field.options)
+        self.current = field.options.index(field.value) if field.value in field.options else 0
+
+    @property
+    def value(self) -> str:
+        return self.labels[self.current]
+
+    def action_turn(self, step: int) -> None:
+        self.show((self.current + step) % len(self.labels))
+
+    def on_choice_bar_clicked(self, event: ChoiceBar.Clicked) -> None:
+        self.show(event.index)
+
+
+class CellEditor(Dialog[T]):
+    """A line to type in, laid over one cell of a table."""
+
+    DEFAULT_CSS = """
+    CellEditor { align: left top; background: transparent; }
+    CellEditor Input, CellEditor Input:focus { background: $primary 35%; text-style: bold; }
+    """
+    BINDINGS = [Binding("enter", "submit", "done"), Binding("escape", "close", "cancel")]
+
+    def __init__(self, cell: Region, value: str, accept: Callable[[str], T]) -> None:
+        super().__init__("")
+        self._accept, self._input = accept, _Text(value, compact=True)
+        self._input.styles.offset, self._input.styles.width = cell.offset, max(cell.width, 8)
+
+    def compose(self) -> ComposeResult:
+        yield self._input
+        yield KeyBar()
+
+    def action_submit(self) -> None:
+        try:
+            self.close(self._accept(self._input.value))
+        except InputError as error:
+            self.notify(str(error), severity="error")

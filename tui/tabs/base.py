@@ -1,0 +1,209 @@
+"""What the tabs have in common. A subclass gets undo, `enter`, export, help and the palette."""
+
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar, Generic, TypeAlias, TypeVar
+
+from textual.binding import Binding
+from textual.containers import Container
+from textual.message import Message
+
+from solvers.errors import InputError
+from solvers.job import Job
+from solvers.numbers import Style
+from solvers.request import Content, Report, Request
+from solvers.working import Working
+from tui.files.document import Document
+from tui.widgets.base_app import app_of
+from tui.widgets.panel import Panel
+from tui.widgets.working_view import WorkingView
+
+R = TypeVar("R", bound=Request[Any])
+
+_UNDO_DEPTH = 200
+_WHY_ABOUT = (
+    "The working of the number under the cursor, with the real numbers put in. "
+    "Press enter on the number to read it on a page of its own."
+)
+
+
+class Tab(Container, Generic[Content, R]):
+    """The whole state of a tab is its `document` and its `request`, changed through `change`.
+
+    A subclass composes its panels, with `self.why` among them, and supplies `default_request`,
+    `recompute` and `redraw`. Each binding needs a tooltip, which is its line in the help and in
+    the palette. The screen has the class `-wide` from 120 columns and `-tall` from 36 rows.
+
+    Attributes:
+        ABOUT: the idea behind the tab, in a few plain sentences; a paragraph to a line.
+        panel: the panel whose cursor `why` follows. It starts as the first that can take the focus.
+    """
+
+    TITLE: ClassVar[str]
+    ABOUT: ClassVar[str]
+    BINDINGS = [
+        Binding("enter", "explain", "why", tooltip="Explain the number under the cursor"),
+        Binding("u,ctrl+z", "undo", "undo", show=False, tooltip="Undo the last change"),
+        Binding("U,ctrl+y", "redo", "redo", show=False, tooltip="Redo the change undone"),
+    ]
+
+    class Redrawn(Message):
+        """The summary may have changed."""
+
+    @dataclass
+    class Edited(Message):
+        """The data was changed, or saved."""
+
+        tab: "AnyTab"
+        before: Document[Any]
+        after: Document[Any]
+
+    def __init__(self, document: Document[Content], request: R | None = None) -> None:
+        super().__init__()
+        self.document = document
+        self.request = request or self.default_request(document)
+        self.why = WorkingView(about=_WHY_ABOUT, id="why")
+        self._past: list[tuple[Document[Content], R]] = []
+        self._future: list[tuple[Document[Content], R]] = []
+        self._panel: Panel | None = None
+
+    def default_request(self, document: Document[Content]) -> R:
+        raise NotImplementedError
+
+    def recompute(self) -> None:
+        """The document or the request is new: solve, with a `Runner` if that can be slow."""
+        raise NotImplementedError
+
+    def redraw(self) -> None:
+        """Fill the panels from what is solved, then call `follow`. The number style may be new."""
+        raise NotImplementedError
+
+    def summary(self) -> str:
+        """A few words on the data, for the top line."""
+        return ""
+
+    def view_request(self) -> Request[Content]:
+        """The request whose answer is what the tab now shows."""
+        return self.request
+
+    @property
+    def numbers(self) -> Style:
+        return app_of(self).numbers
+
+    @property
+    def hiding(self) -> bool:
+        return app_of(self).hiding
+
+    @property
+    def panel(self) -> Panel:
+        if self._panel and _in_view(self._panel, self):
+            return self._panel
+        return next(p for p in self.query(Panel) if p.can_focus and _in_view(p, self))
+
+    def on_mount(self) -> None:
+        self.recompute()
+
+    def focus_panel(self, panel: Panel | None = None) -> None:
+        """Focus at once, so that the very next key goes there."""
+        self._panel = panel or self.panel
+        if self.display:
+            self.screen.set_focus(self._panel, scroll_visible=False)
+
+    def open(self, document: Document[Content], request: R | None = None) -> None:
+        """Start afresh on other data."""
+        self._past, self._future, self.document = [], [], document
+        self._become(document, request or self.default_request(document))
+
+    def change(self, content: Content | None = None, request: R | None = None) -> None:
+        """Edit the data or the request, as one step of undo."""
+        document = self.document
+        if content is not None and content != document.content:
+            document = replace(document, content=content, edited=True)
+        if document is not self.document or (request or self.request) != self.request:
+            self._past = [*self._past[-_UNDO_DEPTH:], (self.document, self.request)]
+            self._future = []
+            self._become(document, request or self.request)
+
+    def saved(self, document: Document[Content]) -> None:
+        """The data is now in a file, from which every earlier and later version may differ."""
+        for history in (self._past, self._future):
+            for i, (version, request) in enumerate(history):
+                differs = version.content != document.content
+                history[i] = replace(document, content=version.content, edited=differs), request
+        self.post_message(self.Edited(self, self.document, document))
+        self.document = document
+        self.redraw()
+
+    def answer(self, style: Style, explain: bool = False) -> Job[Report]:
+        """What the command line would print for this view."""
+        document, request = self.document, self.view_request()
+
+        def job() -> Job[Report]:
+            report = yield from request.answer(document.content, style, explain)
+            return report.after(() if document.edited else document.notes, document.warnings)
+
+        return job()
+
+    def follow(self) -> None:
+        """Bring the working pane up to date with the cursor."""
+        self.post_message(self.Redrawn())
+        if self.panel.concealed():
+            self.why.say("Work it out, then press enter to reveal it. H shows them all.", "Hidden")
+        elif explanation := self.panel.explanation():
+            try:
+                self.why.show(explanation(self.numbers))
+            except InputError as error:
+                self.why.say(str(error), "Why")
+        else:
+            self.why.show(Working("Why", ["Put the cursor on a number to see where it came from."]))
+
+    def on_panel_moved(self, event: Panel.Moved) -> None:
+        # Plots and pages have no cursor, so the pane stays with the last number.
+        if event.panel.explanation() or event.panel.concealed() or event.panel is self._panel:
+            self._panel = event.panel
+            self.follow()
+
+    def action_explain(self) -> None:
+        if self.panel.concealed():
+            self.panel.reveal()
+            self.follow()
+        elif explanation := self.panel.explanation():
+            from tui.screens.export import Subject
+            from tui.screens.reader import Reader
+
+            self.app.push_screen(Reader(Subject.of(self.why.title, explanation)))
+
+    def action_undo(self) -> None:
+        self._travel(self._past, self._future, "Nothing to undo.")
+
+    def action_redo(self) -> None:
+        self._travel(self._future, self._past, "Nothing to redo.")
+
+    def _travel(
+        self,
+        source: list[tuple[Document[Content], R]],
+        sink: list[tuple[Document[Content], R]],
+        otherwise: str,
+    ) -> None:
+        if not source:
+            self.notify(otherwise)
+            return
+        sink.append((self.document, self.request))
+        self._become(*source.pop())
+
+    def _become(self, document: Document[Content], request: R) -> None:
+        if document is not self.document:
+            self.post_message(self.Edited(self, self.document, document))
+        self.document, self.request = document, request
+        for panel in self.query(Panel):
+            panel.conceal()
+        self.recompute()
+
+
+AnyTab: TypeAlias = Tab[Any, Any]
+
+
+def _in_view(panel: Panel, tab: AnyTab) -> bool:
+    """Whether the panel shows whenever its tab does."""
+    return all(
+        node.display for node in panel.ancestors_with_self[: panel.ancestors_with_self.index(tab)]
+    )

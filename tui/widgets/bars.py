@@ -1,0 +1,116 @@
+"""One-line bars of things to click: the tabs, a tab's views, and the keys that apply."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from rich.cells import cell_len
+from rich.segment import Segment
+from rich.style import Style
+from textual import events
+from textual.binding import Binding
+from textual.message import Message
+from textual.strip import Strip
+from textual.widget import Widget
+
+from tui.render.lines import Line, clip
+from tui.widgets.base_app import app_of
+
+
+class _Bar(Widget):
+    ALLOW_SELECT = False
+    DEFAULT_CSS = "_Bar { width: 1fr; height: 1; }"
+
+    def sides(self, width: int) -> tuple[Line, Line]:
+        """What goes at the left, and what at the right."""
+        raise NotImplementedError
+
+    def render_line(self, y: int) -> Strip:
+        left, right = self.sides(self.size.width)
+        room = max(self.size.width - Segment.get_line_length(right), 0)
+        return Strip([*Segment.adjust_line_length(left, room), *right]).apply_style(self.rich_style)
+
+
+class ChoiceBar(_Bar):
+    """A row of labels with one of them current, and a status at the right."""
+
+    @dataclass
+    class Clicked(Message):
+        bar: "ChoiceBar"
+        index: int
+
+        @property
+        def control(self) -> "ChoiceBar":
+            return self.bar
+
+    def __init__(self, labels: Sequence[str] = (), id: str | None = None) -> None:
+        super().__init__(id=id)
+        self.labels, self.current, self.status = tuple(labels), 0, ""
+
+    def show(
+        self,
+        current: int | None = None,
+        status: str | None = None,
+        labels: Sequence[str] | None = None,
+    ) -> None:
+        self.current = self.current if current is None else current
+        self.status = self.status if status is None else status
+        self.labels = self.labels if labels is None else tuple(labels)
+        self.refresh()
+
+    def sides(self, width: int) -> tuple[Line, Line]:
+        look = app_of(self).look
+        chosen = look.heading + Style(reverse=True)
+        left = [
+            Segment(
+                f" {clip(label, max(width - 4, 1))} ",
+                (chosen if i == self.current else look.dim) + Style.from_meta({"choice": i}),
+            )
+            for i, label in enumerate(self.labels)
+        ]
+        if Segment.get_line_length(left) > width:
+            while (
+                Segment.get_line_length(left[: self.current + 1 - len(self.labels) or None])
+                > width - 2
+            ):
+                del left[0]
+            return left, [Segment(" …", look.dim)]
+        room = width - Segment.get_line_length(left) - 2
+        return left, [Segment(clip(self.status, room) + " ", look.dim)] if room > 3 else []
+
+    def on_click(self, event: events.Click) -> None:
+        if "choice" in event.style.meta:
+            self.post_message(self.Clicked(self, event.style.meta["choice"]))
+
+
+class KeyBar(_Bar):
+    """The keys that apply, nearest the focus first. Unlike Textual's footer, it drops those that
+    don't fit instead of clipping them, so help and quit are always in view."""
+
+    DEFAULT_CSS = "KeyBar { dock: bottom; background: $panel; }"
+    PINNED = ("help", "quit", "close")
+
+    def on_mount(self) -> None:
+        self.screen.bindings_updated_signal.subscribe(self, lambda _: self.refresh())
+
+    def sides(self, width: int) -> tuple[Line, Line]:
+        shown: dict[str, Binding] = {}
+        for _, binding, enabled, _ in self.screen.active_bindings.values():
+            if binding.show and enabled:
+                shown.setdefault(binding.action, binding)
+        pinned = [shown.pop(action) for action in self.PINNED if action in shown]
+        right = [segment for binding in pinned for segment in self._key(binding)]
+        left: Line = []
+        for key in map(self._key, shown.values()):
+            if sum(cell_len(segment.text) for segment in left + key + right) > width:
+                break
+            left += key
+        return left, right
+
+    def _key(self, binding: Binding) -> Line:
+        click = Style.from_meta({"key": binding.key})
+        key = Segment(f" {self.app.get_key_display(binding)}", app_of(self).look.heading + click)
+        return [key, Segment(f" {binding.description} ", click)]
+
+    def on_click(self, event: events.Click) -> None:
+        if "key" in event.style.meta:
+            self.app.simulate_key(event.style.meta["key"])

@@ -1,0 +1,61 @@
+"""What every widget may ask of the app."""
+
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from textual.app import App
+from textual.color import Color
+from textual.dom import DOMNode
+from textual.notifications import SeverityLevel
+
+from solvers.numbers import Style
+from tui.render.look import Look
+from tui.widgets.text import plain
+
+
+class BaseApp(App[None]):
+    """
+    Attributes:
+        numbers: how numbers print.
+        hiding: answers are concealed, to be guessed.
+    """
+
+    numbers = Style()
+    hiding = False
+
+    @property
+    def look(self) -> Look:
+        if self.current_theme.ansi:
+            return _TERMINAL_COLOURS
+        colours = self.theme_variables
+        return _look(*(colours[name] for name in _LOOK_COLOURS))
+
+    def set_numbers(self, numbers: Style) -> None:
+        self.numbers = numbers
+
+    def reads(self, path: Path) -> bool:
+        """Whether data in the app came from this file, so that no export may replace it."""
+        return False
+
+    def notify(
+        self, message: str, *, severity: SeverityLevel = "information", **options: Any
+    ) -> None:
+        """As Textual's, but never as markup, and in place of the last notice."""
+        self.clear_notifications()
+        options |= {"markup": False, "timeout": 10 if severity == "error" else 4}
+        super().notify(plain(message).plain, severity=severity, **options)
+
+
+_TERMINAL_COLOURS = Look()
+_LOOK_COLOURS = ("background", "foreground", "text-primary", "text-warning")
+
+
+@cache
+def _look(*colours: str) -> Look:
+    return Look.on(*(Color.parse(colour).hex6 for colour in colours))
+
+
+def app_of(node: DOMNode) -> BaseApp:
+    assert isinstance(node.app, BaseApp)
+    return node.app

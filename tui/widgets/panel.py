@@ -1,0 +1,153 @@
+"""The base of every framed view. A panel draws only what is in sight, and only when painted."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from rich.segment import Segment
+from textual import events
+from textual.message import Message
+from textual.strip import Strip
+from textual.widget import Widget
+
+from solvers.numbers import Style
+from solvers.working import Plot, Working
+from tui.render.lines import Line
+from tui.render.look import Look
+from tui.widgets.base_app import app_of
+from tui.widgets.text import plain
+
+Explanation: TypeAlias = Callable[[Style], Working]
+
+_WHEEL_LINES = 3
+
+
+class Panel(Widget, can_focus=True):
+    """Subclasses supply `draw`. The rest gives them help, export and a scroll bar.
+
+    Attributes:
+        about: a short plain account of the panel and the idea behind it, for the help.
+        top, shown, total: the first line in view, how many are, and how many there are.
+            `draw` sets them if the panel scrolls.
+    """
+
+    ALLOW_SELECT = False
+    DEFAULT_CSS = """
+    Panel {
+        width: 1fr;
+        height: 1fr;
+        padding-left: 1;
+        border: round $foreground 25%;
+        border-title-color: $foreground;
+        border-title-style: bold;
+        border-subtitle-color: $foreground 70%;
+        &:focus { border: heavy $primary; border-title-color: $text-primary; }
+    }
+    """
+
+    @dataclass
+    class Moved(Message):
+        """The panel has the focus, and its cursor may be on another number."""
+
+        panel: "Panel"
+
+    def __init__(self, *, about: str = "", id: str | None = None) -> None:
+        super().__init__(id=id)
+        self.about = about
+        self.title = ""
+        self.top = self.shown = self.total = 0
+        self._drawn: list[Strip] = []
+        self._drawn_for: Hashable = None
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        raise NotImplementedError
+
+    def explanation(self) -> Explanation | None:
+        """The working of the number under the cursor."""
+        return None
+
+    def contents(self) -> Working | Plot | None:
+        """All that the panel holds, for export."""
+        return None
+
+    def conceal(self) -> None:
+        """Hide again the answers that were revealed."""
+
+    def concealed(self) -> bool:
+        """Whether the number under the cursor is hidden, to be guessed."""
+        return False
+
+    def reveal(self) -> None:
+        """Show the number under the cursor."""
+
+    @property
+    def look(self) -> Look:
+        return app_of(self).look
+
+    @property
+    def numbers(self) -> Style:
+        return app_of(self).numbers
+
+    @property
+    def hiding(self) -> bool:
+        return app_of(self).hiding
+
+    def caption(self, title: str | None = None, footer: str | None = None) -> None:
+        """Set the words in the frame, above and below."""
+        if title is not None and title != self.title:
+            self.title, self.border_title = title, plain(title)
+        if footer is not None and footer != (self.border_subtitle or ""):
+            self.border_subtitle = plain(footer)
+
+    def repaint(self) -> None:
+        self._drawn_for = None
+        self.refresh()
+
+    def scroll_lines(self, top: int) -> None:
+        self.top = max(min(top, self.total - self.shown), 0)
+        self.repaint()
+
+    def render_line(self, y: int) -> Strip:
+        state = self.size, self.has_focus, id(self.look), self.numbers, self.hiding
+        if self._drawn_for != state:
+            self._drawn_for, self._drawn = state, self._strips()
+        return self._drawn[y] if y < len(self._drawn) else Strip.blank(self.size.width)
+
+    def _strips(self) -> list[Strip]:
+        width, height = max(self.size.width - 1, 1), self.size.height
+        lines, base = self.draw(width, height), self.rich_style
+        lines = [*lines, *[[]] * height][:height]
+        return [
+            Strip([*Segment.adjust_line_length(line, width), edge], width + 1).apply_style(base)
+            for line, edge in zip(lines, self._scroll_bar(height), strict=True)
+        ]
+
+    def _scroll_bar(self, height: int) -> Line:
+        if self.total <= self.shown:
+            return [Segment(" ")] * height
+        length = max(height * self.shown // self.total, 1)
+        start = round((height - length) * self.top / (self.total - self.shown))
+        thumb, track = Segment("┃", self.look.accent), Segment("│", self.look.faint)
+        return [thumb if start <= y < start + length else track for y in range(height)]
+
+    def on_focus(self) -> None:
+        self.post_message(self.Moved(self))
+
+    def on_mouse_scroll_down(self) -> None:
+        self.scroll_lines(self.top + _WHEEL_LINES)
+
+    def on_mouse_scroll_up(self) -> None:
+        self.scroll_lines(self.top - _WHEEL_LINES)
+
+    def on_mouse_down(self, event: events.MouseDown) -> None:
+        self._drag_scroll_bar(event)
+
+    def on_mouse_move(self, event: events.MouseMove) -> None:
+        if event.button:
+            self._drag_scroll_bar(event)
+
+    def _drag_scroll_bar(self, event: events.MouseEvent) -> None:
+        place = event.get_content_offset(self)
+        if place and place.x == self.size.width - 1 and self.total > self.shown:
+            share = place.y / max(self.size.height - 1, 1)
+            self.scroll_lines(round(share * (self.total - self.shown)))

@@ -1,0 +1,94 @@
+"""Runs jobs off the keyboard's thread, and drops the answers that are no longer wanted."""
+
+from collections.abc import Callable
+from contextlib import closing
+from threading import Thread
+from typing import Any, ClassVar, TypeVar
+from weakref import WeakSet
+
+from textual.message_pump import MessagePump
+
+from solvers.errors import InputError
+from solvers.job import Job, Progress, finish
+
+T = TypeVar("T")
+
+# A job this quick is answered within the key press, so the screen never shows it working.
+_PATIENCE = 0.02
+
+
+class _Superseded(Exception):
+    pass
+
+
+class Runner:
+    """One job at a time: starting another cancels the last. Callbacks run on the app's thread.
+
+    `watch` hears of a job's progress, but only of one that outlasts the key press.
+    """
+
+    everyone: ClassVar["WeakSet[Runner]"] = WeakSet()
+
+    def __init__(self, owner: MessagePump, watch: Callable[[Progress], object]) -> None:
+        self._owner, self._watch = owner, watch
+        self._current: Job[Any] | None = None
+        self.everyone.add(self)
+
+    @property
+    def busy(self) -> bool:
+        return self._current is not None and self._owner.is_running
+
+    def cancel(self) -> None:
+        self._current = None
+
+    def start(
+        self, job: Job[T], done: Callable[[T], object], failed: Callable[[InputError], object]
+    ) -> None:
+        outcome: list[Callable[[], object]] = []
+
+        def deliver() -> None:
+            if self._current is job:
+                self._current = None
+                outcome[0]()
+
+        def show(progress: Progress) -> None:
+            if self._current is job:
+                self._watch(progress)
+
+        def check(progress: Progress) -> None:
+            if self._current is not job or not self._owner.call_later(show, progress):
+                raise _Superseded
+
+        def work() -> None:
+            try:
+                with closing(job):
+                    result = finish(job, check)
+                outcome.append(lambda: done(result))
+            except _Superseded:
+                return
+            except Exception as error:
+                outcome.append(_reporting(error, failed))
+            self._owner.call_later(deliver)
+
+        # Waiting on one slow job after another would let a held key build a backlog.
+        patience = 0 if self.busy else _PATIENCE
+        self._current = job
+        thread = Thread(target=work, daemon=True)
+        thread.start()
+        thread.join(patience)
+        if outcome:
+            deliver()
+        else:
+            show(Progress("Working"))
+
+
+def _reporting(error: Exception, failed: Callable[[InputError], object]) -> Callable[[], object]:
+    def report() -> None:
+        if isinstance(error, MemoryError):
+            failed(InputError("There is not enough memory for this."))
+        elif isinstance(error, InputError):
+            failed(error)
+        else:
+            raise error
+
+    return report

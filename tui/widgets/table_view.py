@@ -1,0 +1,179 @@
+"""A table of any size, with a cursor on one cell."""
+
+from dataclasses import replace
+from functools import partial
+
+from rich.segment import Segment
+from textual import events
+from textual.binding import Binding
+from textual.geometry import Region
+
+from solvers.working import Bar, Cell, Table, Working
+from tui.render.lines import Line, clip, wrap
+from tui.render.table import TableWindow
+from tui.widgets.panel import Explanation, Panel
+
+HIDDEN = "····"
+_FAR = 10**18
+
+
+class TableView(Panel):
+    BINDINGS = [
+        Binding("up,k", "move(-1, 0)", show=False),
+        Binding("down,j", "move(1, 0)", show=False),
+        Binding("left,h", "move(0, -1)", show=False),
+        Binding("right,l", "move(0, 1)", show=False),
+        Binding("pageup", "page(-1)", show=False),
+        Binding("pagedown", "page(1)", show=False),
+        Binding("home", f"move(-{_FAR}, 0)", show=False),
+        Binding("end", f"move({_FAR}, 0)", show=False),
+    ]
+
+    def __init__(self, *, about: str = "", id: str | None = None) -> None:
+        super().__init__(about=about, id=id)
+        self.table: Table | None = None
+        self.row = self.column = 0
+        self._message = ""
+        self._left = 0
+        self._following = True
+        self._revealed: set[tuple[int, int]] = set()
+        self._window: TableWindow | None = None
+
+    def show(self, table: Table, title: str | None = None, footer: str = "") -> None:
+        """The cursor stays where it was. The frame has the table's title, unless given another."""
+        if self.table and self.table.title != table.title:
+            self._revealed.clear()
+        self.table = table
+        self.caption(table.title if title is None else title, footer)
+        self._place(self.row, self.column)
+
+    def say(self, message: str, title: str | None = None) -> None:
+        """A message in place of a table: progress, or why there is no answer."""
+        self.table, self._message, self._window, self.total = None, message, None, 0
+        self.caption(title, "")
+        self.repaint()
+
+    def move_to(self, row: int, column: int) -> None:
+        self._place(row, column)
+        self.post_message(self.Moved(self))
+
+    @property
+    def selected(self) -> Cell | None:
+        if self.table and self.table.rows and self.table.columns:
+            return self.table.cell(self.row, self.column)
+        return None
+
+    @property
+    def cursor_region(self) -> Region:
+        """Where on the screen the cursor's cell is."""
+        corner = self.content_region.offset
+        if not self._window or self.column not in self._window.columns:
+            return Region(*corner, 8, 1)
+        x, width = self._window.extent(self.column)
+        y = len(self._window.table.column_names) + self.row - self.top
+        return Region(corner.x + x, corner.y + y, width, 1)
+
+    def explanation(self) -> Explanation | None:
+        if self.table and self.table.explain and self.selected:
+            return partial(self.table.explain, self.row, self.column)
+        return None
+
+    def contents(self) -> Working | None:
+        return Working("", [self.table], self.numbers) if self.table else None
+
+    def conceal(self) -> None:
+        self._revealed.clear()
+        self.repaint()
+
+    def concealed(self) -> bool:
+        cell = self.selected
+        return cell is not None and self._hides(cell, self.row, self.column)
+
+    def reveal(self) -> None:
+        self._revealed.add((self.row, self.column))
+        self.repaint()
+
+    def action_move(self, down: int, across: int) -> None:
+        self.move_to(self.row + down, self.column + across)
+
+    def action_page(self, pages: int) -> None:
+        self.action_move(pages * max(self.shown - 1, 1), 0)
+
+    def on_click(self, event: events.Click) -> None:
+        place = event.get_content_offset(self)
+        if not place or not self._window or place.x == self.size.width - 1:
+            return
+        row = self.top + place.y - len(self._window.table.column_names)
+        if row in self._window.rows:
+            column = self._window.column_at(place.x)
+            self.move_to(row, self.column if column is None else column)
+            if event.chain == 2:
+                self.app.simulate_key("enter")
+
+    def scroll_lines(self, top: int) -> None:
+        self._following = False
+        super().scroll_lines(top)
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        if not self.table:
+            parts = self._message.split("\n")
+            return [line for part in parts for line in wrap(part, width, self.look.dim)]
+        table = replace(self.table, cell=self._covered) if self.hiding else self.table
+        room = height - len(table.column_names)
+        note = [] if self.hiding or not table.note else wrap(table.note, width, self.look.dim)
+        # The note goes below the last row, and keeps a line of its own only in a tall panel.
+        self.total, self.shown = len(table.rows), max(room - (bool(note) and room > 8), 1)
+        window = self._window = self._scrolled_window(table, width)
+        ink = self.look.cursor if self.has_focus else self.look.idle_cursor
+        lines = window.header() + [
+            window.line(row, self.column if row == self.row else None, ink) for row in window.rows
+        ]
+        self._mark_hidden_columns(lines, window, width)
+        if len(note) > height - len(lines) == 1:
+            note = [[Segment(clip(table.note, width), self.look.dim)]]
+        return lines + note
+
+    def _scrolled_window(self, table: Table, width: int) -> TableWindow:
+        if self._following:
+            self.top = max(min(self.top, self.row), self.row - self.shown + 1)
+        self.top = max(min(self.top, self.total - self.shown), 0)
+        rows = range(self.top, min(self.top + self.shown, self.total))
+        window_from = partial(
+            TableWindow,
+            table,
+            self.numbers,
+            self.look,
+            rows,
+            width=width,
+            longest=max(width // 2, 12),
+        )
+        if self._left and len(table.columns) < width and len(window_from(0).columns) > self.column:
+            self._left = 0
+        self._left = max(min(self._left, self.column), self.column - width // 2)
+        while (window := window_from(self._left)).columns and window.columns.stop <= self.column:
+            self._left += 1
+        return window
+
+    def _mark_hidden_columns(self, lines: list[Line], window: TableWindow, width: int) -> None:
+        more = "◂" * bool(self._left) + "▸" * (window.columns.stop < len(window.table.columns))
+        if more and lines:
+            kept = Segment.adjust_line_length(lines[0], width - len(more))
+            lines[0] = [*kept, Segment(more, self.look.warning)]
+
+    def _place(self, row: int, column: int) -> None:
+        if self.table:
+            self.row = max(min(row, len(self.table.rows) - 1), 0)
+            self.column = max(min(column, len(self.table.columns) - 1), 0)
+        self._following = True
+        self.repaint()
+
+    def _hides(self, cell: Cell, row: int, column: int) -> bool:
+        answer = not cell.given and cell.value != ""
+        return self.hiding and answer and (row, column) not in self._revealed
+
+    def _covered(self, row: int, column: int) -> Cell:
+        assert self.table
+        cell = self.table.cell(row, column)
+        if not self._hides(cell, row, column):
+            return cell
+        return Cell("" if isinstance(cell.value, Bar) else HIDDEN)
