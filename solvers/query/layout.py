@@ -1,0 +1,152 @@
+"""The part of answering `P(…)` that is the same on any distribution, counted or fitted."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from solvers.counts import Variable
+from solvers.numbers import Style
+from solvers.query.language import Query, Term
+from solvers.working import Cell, Table, Working
+from solvers.working.table import Combinations
+
+Mask = NDArray[np.bool_]
+
+_MOST_COLUMNS = 8
+
+
+class Pivot(NamedTuple):
+    """The variables down the side and across the top of a table, outermost first."""
+
+    side: tuple[str, ...]
+    top: tuple[str, ...]
+
+
+class Layout:
+    """The cells that a resolved query asks for, numbered from 0 to `size` - 1.
+
+    Attributes:
+        ranging: the variables without a value, the condition's first. The last varies fastest.
+        variables: all that the query names, `ranging` first: the axes of its dense array.
+        axes: where each of `variables` is among those that the layout was given.
+    """
+
+    def __init__(self, query: Query, variables: Sequence[Variable]) -> None:
+        self.query = query
+        self._strata = _ranging(query.given)
+        ranging = _ranging(query.given + query.of)
+        place = {variable.name: axis for axis, variable in enumerate(variables)}
+        self.axes = tuple(place[name] for name in dict.fromkeys(ranging + query.names))
+        self.variables = tuple(variables[axis] for axis in self.axes)
+        self.ranging = self.variables[: len(ranging)]
+        self.size = math.prod(len(variable.levels) for variable in self.ranging)
+        self._cells = Combinations(self.ranging)
+
+    def split(self, dense: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
+        """Each cell's numerator and denominator, from an array of shape (…, *variables).
+
+        Both have shape (…, size). The array may hold counts, probabilities or fractions.
+        """
+        last = len(self.variables)
+        within = dense * self._allowed(self.query.given)
+        both = within * self._allowed(self.query.of)
+        top = both.sum(tuple(range(len(self.ranging) - last, 0)), keepdims=True)
+        bottom = within.sum(tuple(range(len(self._strata) - last, 0)), keepdims=True)
+        flat = (*dense.shape[: dense.ndim - last], self.size)
+        return top.reshape(flat), np.broadcast_to(bottom, top.shape).reshape(flat)
+
+    def codes(self, index: int) -> tuple[int, ...]:
+        """The level code of each ranging variable in one cell."""
+        return self._cells.codes(index)
+
+    def levels(self, index: int) -> dict[str, str]:
+        """Each variable that ranges or is set by `=`, with its level in one cell."""
+        fixed = {term.name: term.levels[0] for term in self.query.terms if term.operator == "="}
+        return fixed | self._at(index)
+
+    def cell_query(self, index: int) -> Query:
+        """What one cell answers: `P(Survival=yes | Class=1st, Age=adult)`."""
+        at = self._at(index)
+        of, given = (
+            tuple(Term(term.name, "=", (at[term.name],)) if term.ranges else term for term in side)
+            for side in (self.query.of, self.query.given)
+        )
+        return Query(of, given)
+
+    def masks(self, index: int) -> tuple[Mask, Mask]:
+        """Where one cell's event holds, and where its condition does, over the dense array."""
+        query, shape = self.cell_query(index), [len(v.levels) for v in self.variables]
+        event, condition = self._allowed(query.of), self._allowed(query.given)
+        return np.broadcast_to(event, shape), np.broadcast_to(condition, shape)
+
+    def pivot(self, measures: int = 1) -> Pivot:
+        """The arrangement that a textbook would choose, so far as it fits across a page."""
+        names = tuple(variable.name for variable in self.ranging)
+        size = {variable.name: len(variable.levels) for variable in self.ranging}
+        # Each row is one distribution if it can be. Otherwise the last named is outermost.
+        wanted = names[len(self._strata) :] if self._strata else ()
+        top: list[str] = []
+        for name in wanted or reversed(names[1:]):
+            if math.prod(size[each] for each in [*top, name]) * measures <= _MOST_COLUMNS:
+                top.append(name)
+        return Pivot(tuple(name for name in names if name not in top), tuple(top))
+
+    def table(
+        self,
+        title: str,
+        measures: Mapping[str, Callable[[int], Cell]],
+        explain: Callable[[int, str, Style], Working] | None = None,
+        pivot: Pivot | None = None,
+        note: str = "",
+    ) -> Table:
+        """The cells under nested headers, with a column for each measure of a cell.
+
+        `measures` maps a heading to a function of the cell's index. `explain` is given the index,
+        the heading and a style.
+        """
+        pivot, headings = pivot or self.pivot(len(measures)), tuple(measures)
+        variable = {each.name: each for each in self.ranging}
+        side = [variable[name] for name in pivot.side] or [Variable("", (str(self.query),))]
+        top = [variable[name] for name in pivot.top]
+        layers = top if top and len(headings) == 1 else [*top, Variable("", headings)]
+        rows, columns = Combinations(side), Combinations(layers)
+
+        def locate(row: int, column: int) -> tuple[int, str]:
+            codes = dict(zip(pivot.side, rows.codes(row), strict=False))
+            codes.update(zip(pivot.top, columns.codes(column), strict=False))
+            index = 0
+            for each in self.ranging:
+                index = index * len(each.levels) + codes[each.name]
+            return index, headings[column % len(headings)]
+
+        def cell(row: int, column: int) -> Cell:
+            index, heading = locate(row, column)
+            return measures[heading](index)
+
+        def working(row: int, column: int, style: Style) -> Working:
+            assert explain
+            return explain(*locate(row, column), style)
+
+        why = working if explain else None
+        return Table(title, rows.names, rows, columns.names, columns, cell, why, note, headings[0])
+
+    def _at(self, index: int) -> dict[str, str]:
+        return dict(zip(self._cells.names, self._cells[index], strict=True))
+
+    def _allowed(self, terms: Sequence[Term]) -> Mask:
+        """Where all the terms hold, in a shape that broadcasts over the dense array."""
+        allowed = np.ones([1] * len(self.variables), bool)
+        for axis, variable in enumerate(self.variables):
+            along = [-1 if other == axis else 1 for other in range(allowed.ndim)]
+            for term in terms:
+                if term.name == variable.name and not term.ranges:
+                    holds = np.isin(np.arange(len(variable.levels)), term.codes(variable))
+                    allowed = allowed & holds.reshape(along)
+        return allowed
+
+
+def _ranging(terms: Sequence[Term]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(term.name for term in terms if term.ranges))

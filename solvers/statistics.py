@@ -1,0 +1,25 @@
+"""The likelihood-ratio test's tail, and its result in words."""
+
+from solvers.numbers import Style
+
+SIGNIFICANT = 0.05
+
+
+def chi2_tail(g2: float, df: int) -> float:
+    """The chance that a chi-squared variable with `df` degrees of freedom is at least `g2`."""
+    from scipy.special import chdtrc
+
+    return float(chdtrc(df, max(g2, 0))) if df else 1.0
+
+
+def p_value_text(p: float) -> str:
+    """`p = 0.0014`, `p = 4.170e−22`, or a bound where the tail is too small for a float."""
+    return f"p = {Style().significant(p)}" if p else "p < 1e−300"
+
+
+def evidence(p: float) -> str:
+    """How strongly a p-value speaks against a hypothesis: "There is … evidence that…"."""
+    for most, words in ((0.001, "very strong"), (0.01, "strong"), (SIGNIFICANT, "some")):
+        if p < most:
+            return words
+    return "no real"
