@@ -39,6 +39,7 @@ _OPTIONS = (
         "--crosstab/--no-crosstab", default=None, help="Whether the file is a two-way table."
     ),
     _once("--sep", "TEXT", "The separator: a character, tab or space."),
+    _once("--decimal", "point|comma", "The decimal mark in counts, weights and bins."),
     _once("--encoding", "NAME", "The text encoding, such as utf-8 or cp1252."),
     _once("--sheet", "NAME", "The workbook's sheet, by name or number."),
     click.option("--skip", type=int, metavar="N", help="Skip the first N lines."),

@@ -2,10 +2,26 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Generic
+from typing import Generic, NamedTuple
 
 from solvers.request import Content
 from tui.files.reading import Reading
+
+
+class ColumnUse(NamedTuple):
+    """What became of one of a file's columns.
+
+    Attributes:
+        name: before any renaming, as the reading options call it.
+        variable: what it is now called.
+        skipped: why it is not a variable. Empty if it is one.
+        missing: its labels that were taken for missing answers.
+    """
+
+    name: str
+    variable: str
+    skipped: str = ""
+    missing: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -18,6 +34,8 @@ class Document(Generic[Content]):
         notes: how it was read.
         warnings: why that reading may mislead.
         edited: it differs from its source, and has not been saved since.
+        title: what to call it, when it is in no file.
+        columns: of the table that was read, less those that hold its counts or weights.
     """
 
     content: Content
@@ -27,9 +45,11 @@ class Document(Generic[Content]):
     notes: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
     edited: bool = False
+    title: str = ""
+    columns: tuple[ColumnUse, ...] = ()
 
     @property
     def name(self) -> str:
         if self.path:
             return self.path.name
-        return {"-": "standard input", "": "untitled"}.get(self.source, self.source)
+        return self.title or {"-": "standard input", "": "untitled"}.get(self.source, self.source)

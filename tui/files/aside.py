@@ -1,0 +1,93 @@
+"""Which columns are not variables: row numbers, identifiers, timestamps and the like."""
+
+import re
+from collections.abc import Collection, Sequence
+
+from tui.files.limits import MANY_VALUES
+
+EMPTY = "no answers"
+ROW_NUMBERS = "row numbers"
+IDENTIFIERS = "identifiers"
+TIMESTAMPS = "timestamps"
+SURVEY_TOOL = "the survey tool's own"
+ALL_DIFFER = "different in every row"
+MANY = f"more than {MANY_VALUES} values"
+SHARES = "shares of the counts"
+NOT_ANSWERS = (EMPTY, ROW_NUMBERS, IDENTIFIERS, SURVEY_TOOL, SHARES)
+
+_ROW_NAME = re.compile(
+    r"(?i)row[ _.]?(names?|num(ber)?|no)?|index|#|no\.?|nr|obs|unnamed: 0|\.{3}1"
+)
+_IDENTIFIER = re.compile(
+    r"(?i:(^|[\W_])(id|uuid|guid|key)$|^id[\W_]|^(first|last|full|user|sur)?[\W_]?name$|e-?mail"
+    r"|^(respondent|response|participant|subject|student|patient|person|user|customer|case|record)"
+    r"[\W_]?(id|no\.?|number|name)?$)|[a-z](Id|ID)$"
+)
+_DATE = r"(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{2,4}|\d\d?[- ][A-Za-z]{3,9}[- ]\d{2,4})"
+_TIMESTAMP = re.compile(rf"{_DATE}(?P<time>,?[ T]+\d\d?:\d\d.*)?")
+_TOOL_IDS = {"responseid", "respondentid", "collectorid"}
+_TOOL_COLUMNS = _TOOL_IDS | {
+    *("startdate", "enddate", "recordeddate", "status", "progress", "finished", "ipaddress"),
+    *("durationinseconds", "recipientlastname", "recipientfirstname", "recipientemail"),
+    *("externalreference", "externaldatareference", "locationlatitude", "locationlongitude"),
+    *("distributionchannel", "userlanguage", "responseset", "qrecaptchascore", "emailaddress"),
+    *("firstname", "lastname", "customdata", "customdata1"),
+}
+
+
+def is_timestamp(label: str) -> bool:
+    return bool(_TIMESTAMP.fullmatch(label))
+
+
+def names_identifier(heading: str) -> bool:
+    return bool(_IDENTIFIER.search(heading) or _ROW_NAME.fullmatch(heading))
+
+
+def are_row_numbers(labels: Collection[str], gaps: bool = False) -> bool:
+    """Whether they count up from 0 or 1. With `gaps`, any different whole numbers will do."""
+    if not labels or not all(re.fullmatch("[0-9]{1,15}", label) for label in labels):
+        return False
+    numbers = set(map(int, labels))
+    unbroken = min(numbers) <= 1 and max(numbers) - min(numbers) < len(labels)
+    return len(numbers) == len(labels) and (gaps or unbroken)
+
+
+def survey_tool_columns(headings: Sequence[str]) -> set[int]:
+    """Names such as Status are the tool's only in a file that is plainly its export."""
+    bare = [re.sub(r"[\W_]", "", heading.casefold()) for heading in headings]
+    found = {j for j, name in enumerate(bare) if name in _TOOL_COLUMNS}
+    return found if len(found) > 2 and _TOOL_IDS.intersection(bare) else set()
+
+
+def reason_to_set_aside(
+    heading: str, labels: Collection[str], rows: int, corner: bool, records: bool
+) -> str:
+    """Why a column is no variable, or nothing if it is one.
+
+    Args:
+        labels: its different answers, which fill `rows` rows.
+        corner: it is the first column, and the only one without a name.
+        records: a row is a person, and so ought to share answers with others.
+    """
+    if not labels:
+        return EMPTY
+    distinct = len(labels) == rows > 1
+    if corner and (distinct or are_row_numbers(labels)):
+        return ROW_NUMBERS if are_row_numbers(labels, gaps=True) else IDENTIFIERS
+    row_name = bool(_ROW_NAME.fullmatch(heading))
+    if distinct and (rows >= 8 or row_name) and are_row_numbers(labels, gaps=row_name):
+        return IDENTIFIERS if _IDENTIFIER.search(heading) else ROW_NUMBERS
+    if len(labels) > max(1, 2 / 3 * rows) and names_identifier(heading):
+        return IDENTIFIERS
+    if _are_timestamps(labels, scattered=records and len(labels) > rows / 2):
+        return TIMESTAMPS
+    if len({label.casefold() for label in labels}) > MANY_VALUES:
+        return MANY
+    return ALL_DIFFER if records and distinct and rows >= 20 else ""
+
+
+def _are_timestamps(labels: Collection[str], scattered: bool) -> bool:
+    """A few dates without times, such as the waves of a survey, make a variable."""
+    return all(
+        (found := _TIMESTAMP.fullmatch(label)) and (scattered or found["time"]) for label in labels
+    )

@@ -1,0 +1,71 @@
+"""Excel and OpenDocument workbooks. A sheet is read as the CSV that it would be saved as."""
+
+import csv
+import io
+from collections.abc import Iterator
+from dataclasses import replace
+
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
+
+from solvers.errors import Ambiguous, Choice, InputError
+from solvers.names import find, listed
+from tui.files.forms.cells import label
+from tui.files.limits import MAX_SHEET_CELLS
+from tui.files.raw import RawTable
+from tui.files.reading import Reading
+from tui.files.source import Source
+from tui.files.text.opening import open_text
+
+
+def open_workbook(source: Source, reading: Reading) -> RawTable:
+    data = source.whole("Save the sheet as CSV, which can be of any size.")
+    try:
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        sheet = _choose(book, reading.sheet, source.name)
+        text = _as_csv(sheet)
+    except CalamineError as error:
+        raise InputError(
+            f"{source.name} cannot be read as a workbook ({error}). If it is an archive, unpack "
+            "it; otherwise save its table as CSV."
+        ) from None
+    plain = replace(reading, sep=",", encoding="utf-8")
+    table = open_text(replace(source, stored=text.encode()), plain)
+    return replace(table, form=lambda: f"sheet '{sheet.name}'")
+
+
+def _choose(book: CalamineWorkbook, typed: str, name: str) -> CalamineSheet:
+    """The sheet asked for, or the only one with a table on it."""
+    names = book.sheet_names
+    if typed.isdecimal() and typed not in names and 0 < int(typed) <= len(names):
+        return book.get_sheet_by_index(int(typed) - 1)
+    if typed:
+        return book.get_sheet_by_index(find(typed, names, "sheet"))
+    visible = (meta for meta in book.sheets_metadata if meta.visible == SheetVisibleEnum.Visible)
+    sheets = [sheet for meta in visible if (sheet := book.get_sheet_by_name(meta.name)).height]
+    tables = [sheet for sheet in sheets if sheet.height > 1 and sheet.width > 1] or sheets
+    if not tables:
+        raise InputError(f"{name} is empty.")
+    if len(tables) > 1:
+        raise Ambiguous(
+            f"Which sheet of {name}: {listed((sheet.name for sheet in tables), 'or')}?",
+            "Give --sheet NAME.",
+            [Choice(sheet.name, {"sheet": sheet.name}) for sheet in tables],
+        )
+    return tables[0]
+
+
+def _as_csv(sheet: CalamineSheet) -> str:
+    if sheet.height * sheet.width > MAX_SHEET_CELLS:
+        raise InputError(
+            f"Sheet '{sheet.name}' has over {MAX_SHEET_CELLS:,} cells. Save it as CSV."
+        )
+    out = io.StringIO()
+    csv.writer(out, lineterminator="\n").writerows(_rows(sheet))
+    return out.getvalue()
+
+
+def _rows(sheet: CalamineSheet) -> Iterator[list[str]]:
+    """From the sheet's first row, so that line numbers are row numbers."""
+    if sheet.height:
+        for row in sheet.iter_rows():
+            yield list(map(label, row))

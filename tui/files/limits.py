@@ -1,0 +1,17 @@
+"""How much can be read. Past any of these, reading stops at once with a message."""
+
+MAX_COLUMNS = 20_000
+MAX_LEVELS = 100_000
+"""Different labels in a column that the user names."""
+
+MAX_KEPT_CELLS = 50_000_000
+"""Distinct rows times the columns in use. There is no limit on rows that repeat."""
+
+MAX_RECORD_BYTES = 16 << 20
+MAX_WHOLE_BYTES = 64 << 20
+"""For what cannot be read in pieces: workbooks and boards."""
+
+MAX_SHEET_CELLS = 30_000_000
+
+MANY_VALUES = 50
+"""A column with more different values is set aside, unless the user names it."""

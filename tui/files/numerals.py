@@ -1,0 +1,94 @@
+"""Numbers as files write them: `1191`, `1,191`, `1 191`, `2,5`, `12%`, `1/8`."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Sequence
+from contextlib import suppress
+
+import numpy as np
+
+from solvers.counts import Floats
+from solvers.errors import Ambiguous, Choice
+
+_WRITTEN = {
+    point: re.compile(
+        rf"[-+]?(?:(?:[0-9]+|[1-9][0-9]{{0,2}}(?:[{group} '’][0-9]{{2,3}})*[{group} '’][0-9]{{3}})"
+        rf"(?:[{point}][0-9]*)?|[{point}][0-9]+)(?:[eE][-+]?[0-9]+)?"
+    )
+    for point, group in (".,", ",.")
+}
+
+
+def number(label: str, point: str) -> float:
+    """The value of a label whose decimal mark is `point`, or NaN."""
+    text = unicodedata.normalize("NFKC", label).replace("−", "-").replace("⁄", "/").strip()
+    if text.endswith("%"):
+        return _plain(text[:-1].rstrip(), point) / 100
+    top, slash, bottom = text.partition("/")
+    if slash and top.isdecimal() and bottom.isdecimal():
+        return _plain(top, point) / (_plain(bottom, point) or math.nan)
+    return _plain(text, point)
+
+
+def _plain(text: str, point: str) -> float:
+    if not _WRITTEN[point].fullmatch(text):
+        return math.nan
+    value = float(re.sub(rf"[^-+0-9eE{point}]", "", text).replace(",", "."))
+    return value if math.isfinite(value) else math.nan
+
+
+def is_number(label: str) -> bool:
+    if not re.match(r"\s*[-+−]?[.,]?\d", label):
+        return False
+    return any(not math.isnan(number(label, point)) for point in ".,")
+
+
+def any_number(label: str) -> float:
+    """The value, with whichever decimal mark fits, or NaN."""
+    value = number(label, ".")
+    return number(label, ",") if math.isnan(value) else value
+
+
+class NumberReader:
+    """Reads one column's numbers, and keeps to the decimal mark that they first show.
+
+    `1,191` and `1.191` can each be read two ways. Where no other number in the column settles
+    that, they follow the file's custom; but in `counts`, a guess is not good enough.
+    """
+
+    def __init__(self, name: str, point: str, decimal_comma: bool, counts: bool = False) -> None:
+        self.name, self.point = name, point
+        self.decimal_comma, self.counts = decimal_comma, counts
+
+    def __call__(self, labels: Sequence[str]) -> Floats:
+        """Each label's value, or NaN."""
+        marked = [label for label in labels if "." in label or "," in label]
+        self.point = self.point or self._shown_by(marked, labels)
+        if self.point != "," and not re.search(r"[^-0-9.e\n]", "\n".join(labels)):
+            with suppress(ValueError):
+                values = np.array([label or "nan" for label in labels], np.float64)
+                return np.where(np.isfinite(values), values, np.nan)
+        return np.array([number(label, self.point or ".") for label in labels], np.float64)
+
+    def _shown_by(self, marked: Sequence[str], labels: Sequence[str]) -> str:
+        doubtful = ""
+        for label in marked:
+            fits = [point for point in ".," if not math.isnan(number(label, point))]
+            if len(fits) == 1:
+                return fits[0]
+            doubtful = doubtful or (label.strip() if fits else "")
+        if not doubtful:
+            return ""
+        among_whole = "." in doubtful and len(marked) < len(labels)
+        if self.counts and (self.decimal_comma or among_whole):
+            raise self._doubt(doubtful)
+        return "," if self.decimal_comma and "," in doubtful else "."
+
+    def _doubt(self, label: str) -> Ambiguous:
+        point, comma = (f"{number(label, mark):.15g}" for mark in ".,")
+        return Ambiguous(
+            f"In {self.name}, is '{label}' {point} or {comma}?",
+            f"Give --decimal point for {point}, or --decimal comma for {comma}.",
+            [Choice(point, {"decimal": "point"}), Choice(comma, {"decimal": "comma"})],
+        )

@@ -1,0 +1,103 @@
+"""What every form of file is opened into: named columns of text, read in blocks."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from solvers.counts import Codes, Kind
+
+
+class Column(NamedTuple):
+    """Cells as their different labels, in the order they first occur, and an index into those."""
+
+    labels: Sequence[str]
+    codes: Codes
+
+    @classmethod
+    def of(cls, cells: Sequence[str]) -> Self:
+        code = {label: i for i, label in enumerate(dict.fromkeys(cells))}
+        return cls(list(code), np.fromiter(map(code.__getitem__, cells), np.int32, len(cells)))
+
+
+@dataclass(frozen=True)
+class Block:
+    """Some rows.
+
+    Attributes:
+        columns: by their position in the file.
+        repeats: how many of the file's rows each of these stands for.
+        place: where a column first has a label, such as "line 26".
+        done: the share of the file that has been read.
+    """
+
+    columns: Mapping[int, Column]
+    repeats: NDArray[np.int64]
+    place: Callable[[int, str], str]
+    done: float = 1
+
+
+@dataclass
+class Pass:
+    """One pass over a table: what it asks for, and what it met that is not data.
+
+    Attributes:
+        columns: the positions wanted. The caller may drop some between blocks.
+        in_order: whether every row must come, in turn. If not, equal rows may be grouped.
+        has_totals: whether the caller checks totals, so that a last row of them must come too.
+        left_out: rows by the reason for which they were not given.
+    """
+
+    columns: list[int]
+    in_order: bool = True
+    has_totals: bool = False
+    left_out: Counter[str] = field(default_factory=Counter)
+
+
+@dataclass(frozen=True)
+class RawTable:
+    """A table whose columns are known, and whose rows are still to be read.
+
+    Attributes:
+        name: of the file, for messages.
+        headings: as the file gives them, so perhaps blank or repeated.
+        sample: the first rows.
+        form: how it is stored, such as "commas, UTF-8". Ask after reading: accents can come late.
+        levels: those that the file declares, in order.
+        two_way: it was a two-way table, and is now its side, its top and its counts.
+        saved_as: set when this program saved it, and it is to be taken exactly as it stands.
+        decimal_comma: whether its numbers are likely to be written as 2,5.
+    """
+
+    name: str
+    headings: Sequence[str]
+    sample: Sequence[Sequence[str]]
+    blocks: Callable[[Pass], Iterator[Block]]
+    form: Callable[[], str]
+    notes: Sequence[str] = ()
+    levels: Mapping[int, Sequence[str]] = field(default_factory=dict)
+    two_way: bool = False
+    saved_as: Kind | None = None
+    decimal_comma: bool = False
+
+    def sampled(self, column: int) -> list[str]:
+        return [row[column].strip() for row in self.sample]
+
+
+def block_of(
+    rows: Sequence[Sequence[str]],
+    columns: Iterable[int],
+    place: Callable[[int], str],
+    done: float = 1,
+) -> Block:
+    """A block of equally long rows. `place` says where a row is."""
+    cells = list(zip(*rows, strict=True))
+    return Block(
+        {column: Column.of(cells[column]) for column in columns},
+        np.ones(len(rows), np.int64),
+        lambda column, label: place(cells[column].index(label)),
+        done,
+    )

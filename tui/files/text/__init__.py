@@ -1,0 +1,1 @@
+"""Delimited and aligned text: from bytes to rows of cells."""

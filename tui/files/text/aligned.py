@@ -1,0 +1,78 @@
+"""Columns that are parted by spaces, where a label may hold spaces too and a cell may be blank."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import pairwise
+from typing import TypeAlias
+
+Splitter: TypeAlias = Callable[[str], list[str]]
+
+WIDE_GAP = re.compile(r"\S(?: {2,}|\s*\t\s*)\S")
+RULE = re.compile(r"[\s|+:]*(?:[-=_─━═]{3,}[-=_─━═┼\s|+:]*|```\w*\s*)")
+_WORD = re.compile(r'"((?:[^"]|"")*)"(?!\S)|(\S+ \\ \S+|\S+)')
+
+
+def split_words(line: str) -> list[str]:
+    if '"' not in line and "\\" not in line:
+        return line.split()
+    return [bare or quoted.replace('""', '"') for quoted, bare in _WORD.findall(line)]
+
+
+def _split_gaps(line: str) -> list[str]:
+    cells = re.split(r"\s*\t\s*| {2,}", line.strip()) if line.strip() else []
+    return [cell[1:-1] if re.fullmatch(r'"[^"]*"', cell) else cell for cell in cells]
+
+
+def _split_at(cuts: Sequence[int], line: str) -> list[str]:
+    if not line.strip() or any(len(line[cut - 1 : cut + 1].strip()) == 2 for cut in cuts):
+        return _split_gaps(line)
+    return [line[start:end].strip() for start, end in pairwise([0, *cuts, len(line)])]
+
+
+def aligned_splitter(lines: Sequence[str]) -> Splitter | None:
+    """The way of splitting that makes a table of these lines, if there is one."""
+    table = _table_lines(lines)
+    if len(table) < 2:
+        return None
+    gapped = sum(bool(WIDE_GAP.search(line)) for line in table) > len(table) / 2
+    for splitter in (split_words, _split_gaps):
+        header, *body = (len(splitter(line)) for line in table)
+        corner = table[0][0] in ' "' or gapped
+        if len(set(body)) == 1 and body[0] > 1 and header in (body[0], body[0] - corner):
+            return splitter
+    if gapped:
+        cuts = _cuts(table)
+        enough = len(cuts) + 1 >= max(len(_split_gaps(line)) for line in table)
+        return partial(_split_at, cuts) if cuts and enough else _split_gaps
+    header, *body = (len(split_words(line)) for line in table)
+    return split_words if header > 1 and body.count(header) >= 0.9 * len(body) else None
+
+
+def _table_lines(lines: Sequence[str]) -> list[str]:
+    """The longest run of lines, less the titles directly above it."""
+    kept = (line.rstrip() for line in lines if not (line.startswith("#") or RULE.fullmatch(line)))
+    runs = [run.split("\n") for run in re.split(r"\n\n+", "\n".join(kept).strip("\n"))]
+    longest = max(runs, key=len)
+    table = longest if len(longest) > 1 else [line for run in runs for line in run]
+    if sum(bool(WIDE_GAP.search(line)) for line in table) > len(table) / 2:
+        usual = Counter(len(split_words(line)) for line in table).most_common(1)[0][0]
+        while table[0][0] != " " and not WIDE_GAP.search(table[0]):
+            if len(split_words(table[0])) == usual and len(table[0]) == len(table[1]):
+                break
+            table = table[1:]
+    return table
+
+
+def _cuts(table: Sequence[str]) -> list[int]:
+    """The places where every line has a space, except those inside a name or a label."""
+    width = max(map(len, table))
+    padded = [line.ljust(width) for line in table]
+    inked = "".join(" " if set(column) == {" "} else "x" for column in zip(*padded, strict=True))
+    cuts = []
+    for before, after in pairwise(re.finditer("x+", inked)):
+        header, *body = (line[after.start() : after.end()].strip() for line in padded)
+        if after.start() - before.end() > 1 or (header and any(body)):
+            cuts.append(after.start())
+    return cuts

@@ -1,0 +1,140 @@
+"""The rows of a text file below its header, in blocks."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+from itertools import islice
+
+from solvers.errors import InputError
+from solvers.names import counted
+from tui.files.labels import is_missing, is_total
+from tui.files.numerals import is_number
+from tui.files.raw import Block, Pass, block_of
+from tui.files.source import Source
+from tui.files.text import chunks
+from tui.files.text.aligned import RULE
+from tui.files.text.chunks import Chunk
+from tui.files.text.decoding import Decoder
+from tui.files.text.dialect import Dialect, Record
+from tui.files.text.layout import Layout
+
+BULK_BYTES = 600_000
+"""Below this size, the csv module finishes before Polars has been imported."""
+
+_BLOCK_CELLS = 200_000
+_FOOTNOTE = re.compile(r"(?i)(?:(?:sources?|notes?)\s*:|[*†]\s*\w|\(\d+ rows?\b)")
+
+
+@dataclass(frozen=True)
+class Body:
+    source: Source
+    decoder: Decoder
+    dialect: Dialect
+    layout: Layout
+
+    def blocks(self, wanted: Pass) -> Iterator[Block]:
+        mark, bulk = self.dialect.mark or "\x1f", None
+        for chunk in self._chunks(wanted):
+            frame = None
+            if len(chunk.data) > BULK_BYTES and mark.isascii() and not self.dialect.splitter:
+                from tui.files.frames import columns_of
+                from tui.files.text.bulk import BulkSplitter
+
+                width, spare = self.layout.width, self.layout.spare
+                bulk = bulk or BulkSplitter(mark, width, spare, wanted.in_order)
+                frame = bulk(chunk.data)
+            if frame is None:
+                yield from self._exact_blocks(chunk, wanted)
+            elif len(frame):
+                columns, repeats = columns_of(frame, wanted.columns, wanted.in_order)
+                yield Block(columns, repeats, partial(self._place, chunk), chunk.done)
+
+    def rows(self, wanted: Pass) -> Iterator[Record]:
+        for chunk in self._chunks(wanted):
+            yield from self._rows(chunk)
+
+    def _chunks(self, wanted: Pass) -> Iterator[Chunk]:
+        start = self.layout.start
+        text = chunks.pieces(self.source, self.decoder, start - 1, chunks.CHUNK_BYTES)
+        if self.layout.empty_above:
+            wanted.left_out["empty"] += self.layout.empty_above
+        for chunk in chunks.chunks(text, self.dialect, start):
+            data = self._blanked(chunk.data, wanted)
+            yield chunk._replace(data=self._trimmed(data, wanted) if chunk.last else data)
+
+    def _exact_blocks(self, chunk: Chunk, wanted: Pass) -> Iterator[Block]:
+        rows = self._rows(chunk)
+        while some := list(islice(rows, max(100, _BLOCK_CELLS // self.layout.width))):
+            cells = [row.cells for row in some]
+            yield block_of(cells, wanted.columns, partial(Record.place, some), chunk.done)
+
+    def _rows(self, chunk: Chunk) -> Iterator[Record]:
+        width = self.layout.width
+        for record in self.dialect.records(chunk.data.decode(), chunk.line):
+            if len(record.cells) == width:
+                yield record
+            elif record.cells or width == 1:
+                self._check_length(record)
+                yield Record(record.line, (record.cells + [""] * width)[:width])
+
+    def _check_length(self, record: Record) -> None:
+        cells, width = record.cells, self.layout.width
+        too_long = len(cells) > width + self.layout.spare and "".join(cells).strip()
+        if too_long or "".join(cells[width:]).strip():
+            raise InputError(
+                f"Line {record.line:,} of {self.source.name} has {counted(len(cells), 'cell')}, "
+                f"but the table has {counted(width, 'column')}. Correct the line, or put double "
+                "quotes round any cell that holds the separator. If the table's start or "
+                "separator was mistaken, give --skip or --sep."
+            )
+
+    def _place(self, chunk: Chunk, column: int, label: str) -> str:
+        rows = (row for row in self._rows(chunk) if row.cells[column].strip() == label.strip())
+        return f"line {next(rows).line:,}"
+
+    def _blanked(self, data: bytes, wanted: Pass) -> bytes:
+        """With comments and repeats of the header made blank, so that lines keep their numbers."""
+        unwanted = {"repeating the header": self.layout.repeated_header}
+        if self.layout.width > 1 and b"#" in data:
+            mark = re.escape(self.dialect.mark)
+            unwanted["comment"] = rf'# [^\n"{mark}]*' if mark else r"# [^\n]*"
+        for reason, pattern in unwanted.items():
+            if pattern:
+                data, found = re.subn(f"(?m)^{pattern}$".encode(), b"", data)
+                wanted.left_out[reason] += found
+        return data
+
+    def _trimmed(self, data: bytes, wanted: Pass) -> bytes:
+        """Without the empty rows, notes and totals that follow the last record."""
+        end = len(data)
+        while True:
+            stop = chunks.end_of_content(data, self.dialect, end)
+            empty = sum(bool(line.strip(b" ")) for line in data[stop:end].split(b"\n"))
+            wanted.left_out["empty"] += empty
+            start = data.rfind(b"\n", 0, max(0, stop - 1)) + 1
+            apart = 0 < chunks.end_of_content(data, self.dialect, start) < start
+            reason = stop and self._ending(data[start:stop].decode(), apart, wanted)
+            if not reason:
+                return data[:stop]
+            wanted.left_out[reason] += 1
+            end = start
+
+    def _ending(self, line: str, apart: bool, wanted: Pass) -> str:
+        """What a last line is, unless it is a record."""
+        if line.count('"') % 2 or self.layout.width == 1 or self.layout.saved_as:
+            return ""
+        try:
+            cells = next(self.dialect.records(line)).cells
+        except InputError:
+            return ""
+        first, *others = [cell.strip() for cell in cells if cell.strip()] or [""]
+        if RULE.fullmatch(line):
+            return "ruled"
+        if is_missing(first) or self.layout.first_cells[first] > 1:
+            return ""
+        if is_total(first) and all(map(is_number, others)):
+            return "" if wanted.has_totals else "of totals"
+        alone = bool(self.dialect.splitter) or (not others and first == cells[0].strip())
+        prose = apart and not others and " " in first
+        return "of notes" if alone and (_FOOTNOTE.match(line.lstrip('" ')) or prose) else ""

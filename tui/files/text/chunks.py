@@ -1,0 +1,91 @@
+"""A text file as pieces of UTF-8 that end between records."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from solvers.errors import InputError
+from tui.files.limits import MAX_RECORD_BYTES
+from tui.files.source import Source
+from tui.files.text.decoding import Decoder
+from tui.files.text.dialect import BadQuote, Dialect
+
+CHUNK_BYTES = 16 << 20
+
+
+class Chunk(NamedTuple):
+    """Whole records, the number of their first line, and the share of the file read so far."""
+
+    data: bytes
+    line: int
+    done: float
+    last: bool = False
+
+
+def count(data: bytes, character: str) -> int:
+    """As `bytes.count`, but several times as fast."""
+    return int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord(character)))
+
+
+def pieces(source: Source, decoder: Decoder, skip: int, size: int) -> Iterator[tuple[bytes, float]]:
+    """The text after the first `skip` lines, each piece with the share that has been read."""
+    with source.open() as stream:
+        for piece in decoder.utf8(iter(lambda: stream.file.read(size), b"")):
+            if skip:
+                *skipped, piece = piece.split(b"\n", skip)
+                skip -= len(skipped)
+            if not skip:
+                yield piece, stream.done()
+
+
+def chunks(text: Iterable[tuple[bytes, float]], dialect: Dialect, line: int) -> Iterator[Chunk]:
+    """Lines of separators alone wait for a record to follow them, or for the last chunk."""
+    held, ready = b"", None
+    for piece, done in text:
+        data = held + piece
+        end = _end_of_records(data, dialect)
+        held = data[end:]
+        if end:
+            if ready:
+                yield ready
+            ready = Chunk(data[:end], line, done)
+            line += count(ready.data, "\n")
+        if len(held) > MAX_RECORD_BYTES and len(held.rstrip(blanks(dialect))) > MAX_RECORD_BYTES:
+            if b"\n" in held:
+                raise BadQuote(line)
+            raise InputError(f"Line {line:,} is over {MAX_RECORD_BYTES >> 20} MB. Is it a table?")
+    data = (ready.data if ready else b"") + held
+    yield Chunk(
+        data if data.endswith(b"\n") else data + b"\n", (ready or Chunk(b"", line, 1)).line, 1, True
+    )
+
+
+def blanks(dialect: Dialect) -> bytes:
+    """The characters of lines that hold nothing."""
+    return b' \t\n"' + dialect.mark.encode()
+
+
+def end_of_content(data: bytes, dialect: Dialect, end: int) -> int:
+    """Where the last line before `end` that holds anything stops."""
+    start = end
+    while start:
+        start = max(0, start - (1 << 16))
+        if kept := data[start:end].rstrip(blanks(dialect)):
+            stop = data.index(b"\n", start + len(kept)) + 1
+            # A lone quote on the next line closes a cell that ends in a line break.
+            odd = data.count(b'"', stop, end) % 2
+            return data.index(b"\n", data.rindex(b'"', stop, end)) + 1 if odd else stop
+    return 0
+
+
+def _end_of_records(data: bytes, dialect: Dialect) -> int:
+    end = data.rfind(b"\n") + 1
+    if not dialect.splitter and b'"' in data and (count(data, '"') - data.count(b'"', end)) % 2:
+        mark = re.escape(dialect.mark.encode()) or b"\n"
+        cells = re.finditer(rb'(?:^|%s) *"[^"]*(?:""[^"]*)*(?:"|\Z)' % mark, data, re.MULTILINE)
+        for start, stop in reversed([cell.span() for cell in cells]):
+            if start < end <= stop:
+                end = data.rfind(b"\n", 0, start + 1) + 1
+    return end_of_content(data, dialect, end)

@@ -1,0 +1,78 @@
+"""The first rows of a text file, and what they show about each other."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import cached_property
+
+from tui.files.labels import is_missing
+from tui.files.numerals import is_number
+from tui.files.text.aligned import RULE
+from tui.files.text.dialect import Record
+
+
+class Head:
+    """Rows that hold something, with their cells trimmed. Empty and ruled lines are gaps."""
+
+    def __init__(self, records: Sequence[Record], whole: bool) -> None:
+        self.whole, self.records = whole, records
+        kept = [i for i, record in enumerate(records) if not _is_gap(record.cells)]
+        self.indices = kept
+        self.rows = [[cell.strip() for cell in records[i].cells] for i in kept]
+
+    def line(self, row: int) -> int:
+        if row < len(self.rows):
+            return self.records[self.indices[row]].line
+        return self.records[-1].line + 1
+
+    def gap_after(self, row: int) -> list[Record]:
+        """The lines between a row and the next."""
+        end = self.indices[row + 1] if row + 1 < len(self.rows) else self.indices[row] + 1
+        return list(self.records[self.indices[row] + 1 : end])
+
+    def span(self, row: int) -> int:
+        """The number of cells up to the last one that is filled."""
+        cells = self.rows[row]
+        return next(len(cells) - i for i, cell in enumerate(reversed(cells)) if cell)
+
+    def filled(self, row: int) -> int:
+        return len(self.rows[row]) - self.rows[row].count("")
+
+    @cached_property
+    def usual_span(self) -> int:
+        spans = Counter(map(self.span, range(len(self.rows))))
+        return max(spans, key=lambda span: (spans[span], span))
+
+    def below(self, row: int, column: int) -> list[str]:
+        """The answers further down a column."""
+        cells = self._columns[column][row + 1 :] if column < len(self._columns) else ()
+        missing = {cell for cell in set(cells) if is_missing(cell)}
+        return [cell for cell in cells if cell not in missing]
+
+    def answers(self, row: int) -> list[tuple[int, str]]:
+        return [(j, cell) for j, cell in enumerate(self.rows[row]) if not is_missing(cell)]
+
+    def recurs(self, row: int, column: int) -> bool:
+        return self.rows[row][column] in self._columns[column][row + 1 :]
+
+    def over_numbers(self, row: int, column: int) -> bool:
+        below = set(self.below(row, column))
+        return bool(below) and all(map(is_number, below))
+
+    def could_be_data(self, row: int) -> bool:
+        """Whether each of its answers is a number, or occurs again further down."""
+        return all(self.recurs(row, j) or is_number(cell) for j, cell in self.answers(row))
+
+    def only_names(self, row: int) -> bool:
+        """Whether none of its cells is a number or occurs again, though rows follow."""
+        like_data = (self.recurs(row, j) or is_number(cell) for j, cell in self.answers(row))
+        return row + 1 < len(self.rows) and not any(like_data)
+
+    @cached_property
+    def _columns(self) -> list[tuple[str, ...]]:
+        width = max(map(len, self.rows))
+        return list(zip(*(row + [""] * (width - len(row)) for row in self.rows), strict=True))
+
+
+def _is_gap(cells: Sequence[str]) -> bool:
+    text = "".join(cells)
+    return not text.strip() or bool(RULE.fullmatch(text))

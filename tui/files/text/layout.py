@@ -1,0 +1,223 @@
+"""Where a text file's table starts: its titles, its header and any further header rows."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from solvers.counts import Kind
+from solvers.errors import Ambiguous, Choice
+from solvers.names import counted, listed
+from tui.files.aside import are_row_numbers, is_timestamp
+from tui.files.numerals import is_number
+from tui.files.text.dialect import MAX_TITLE_LINES, Dialect
+from tui.files.text.head import Head
+
+_PLACEHOLDERS = ("Response", "Open-Ended Response")
+
+
+@dataclass(frozen=True)
+class Layout:
+    """What stands above the records.
+
+    Attributes:
+        start: the line of the first record.
+        spare: lines end in a separator that the header lacks.
+        empty_above: rows of separators alone, between the header and the first record.
+        repeated_header: a pattern for the header's line, if it occurs again.
+        first_cells: how often each label begins a row of the sample.
+    """
+
+    headings: Sequence[str]
+    start: int
+    sample: Sequence[Sequence[str]]
+    notes: Sequence[str] = ()
+    spare: bool = False
+    empty_above: int = 0
+    repeated_header: str = ""
+    saved_as: Kind | None = None
+    first_cells: Counter[str] = field(default_factory=Counter)
+
+    @property
+    def width(self) -> int:
+        return len(self.headings)
+
+
+def table_start(head: Head) -> int:
+    """The first row that is not a title, a comment or a note about the file."""
+    last = min(MAX_TITLE_LINES, len(head.rows) - 1)
+    top = next((row for row in range(last) if not _is_title(head, row)), last)
+    for row in range(top, min(top + 10, last)):
+        if head.gap_after(row) and _starts_afresh(head, top, row + 1):
+            return row + 1
+    # A header with too few names looks like a title, but then no header follows it.
+    if top and head.filled(top - 1) > 1 and not head.gap_after(top - 1):
+        return top - (head.could_be_data(top) and not _is_comment(head, top - 1))
+    return top
+
+
+def _is_comment(head: Head, row: int) -> bool:
+    return bool(re.match(r"#+(\s|$)|//|%\s", head.rows[row][0])) and head.rows[row][0] != "#"
+
+
+def _is_title(head: Head, row: int) -> bool:
+    cells, filled = head.rows[row], head.filled(row)
+    if _is_comment(head, row):
+        return len(cells) != len(head.rows[row + 1]) or not head.could_be_data(row + 1)
+    if any(head.recurs(row, j) for j, _ in head.answers(row)) or _extra_headers(head, row):
+        return False
+    if head.usual_span == 1:
+        return False
+    if filled == 1:
+        return bool(cells[0]) or head.span(row) < head.usual_span
+    if head.span(row) < head.usual_span:
+        named_below = not head.could_be_data(row + 1) and not _lacks_corner(head, row)
+        return named_below or filled <= head.usual_span / 2 or bool(head.gap_after(row))
+    groups_names = "" in cells[1 : head.span(row)] and head.filled(row + 1) > filled
+    return groups_names and head.only_names(row + 1)
+
+
+def _starts_afresh(head: Head, top: int, row: int) -> bool:
+    """Whether a row after a gap is a header, and the rows above the gap are about the file."""
+    above = range(top, row)
+    if not head.only_names(row) or any(head.filled(i) > head.filled(row) for i in above):
+        return False
+    if any(head.recurs(i, j) for i in above for j, _ in head.answers(i)):
+        return False
+    if all(record.cells and "".join(record.cells).strip() for record in head.gap_after(row - 1)):
+        return False  # A rule, as under a header.
+    columns = [head.below(row, j) for j in range(head.span(row))]
+    return any(len(set(cells)) <= len(cells) / 2 for cells in columns if cells) or any(
+        head.over_numbers(row, j) for j in range(head.span(row))
+    )
+
+
+def _lacks_corner(head: Head, row: int) -> bool:
+    """Whether the header has no cell over the rows' names, as when R prints a table."""
+    body = head.rows[row + 1 :]
+    if not body or any(len(cells) != len(head.rows[row]) + 1 for cells in body):
+        return False
+    side = [cells[0] for cells in body]
+    inside = (cell for cells in body for cell in cells[1:])
+    distinct = len(set(side)) == len(side) > 1 and any(cells[-1] for cells in body)
+    return distinct and (are_row_numbers(side, gaps=True) or all(map(is_number, inside)))
+
+
+def header_cells(head: Head, row: int) -> list[str]:
+    return [""] * _lacks_corner(head, row) + head.rows[row]
+
+
+def has_header(head: Head, row: int, name: str) -> bool:
+    """There is none when the first row is all numbers, or when its values occur again."""
+    answers = head.answers(row)
+    words = [j for j, cell in answers if not is_number(cell)]
+    if not words:
+        return len(answers) > 0 and _names_row_numbers(head, row)
+    fresh = [j for j, _ in answers if not head.recurs(row, j)]
+    if not fresh and not _is_repeated_header(head, row):
+        return False
+    fresh_words = set(fresh) & set(words)
+    if any(head.over_numbers(row, j) for j in fresh_words) or row + 1 == len(head.rows):
+        return True
+    last, recurring = len(head.rows[row]) - 1, len(words) - len(fresh_words)
+    counts_last = last not in words and last in fresh and head.over_numbers(row, last)
+    all_differ = all(len(set(cells := head.below(row, j))) == len(cells) for j in fresh_words)
+    mostly_recur = recurring >= 3 * len(fresh_words) or (recurring > 1 and all_differ)
+    if counts_last or mostly_recur:
+        shown = listed((cell for _, cell in answers), most=5)
+        raise Ambiguous(
+            f"Does the first row of {name} ({shown}) name the columns, or is it data?",
+            "Give --header or --no-header.",
+            [
+                Choice("It names the columns", {"header": True}),
+                Choice("It is data", {"header": False}),
+            ],
+        )
+    return True
+
+
+def _names_row_numbers(head: Head, row: int) -> bool:
+    """Whether it is a data frame's header `,0,1,2`, with its empty corner over row numbers."""
+    return not head.rows[row][0] and are_row_numbers(head.below(row, 0))
+
+
+def _is_repeated_header(head: Head, row: int) -> bool:
+    """Whether its values occur again only together, and seldom, as in files joined end to end."""
+    first, rest = head.rows[row], head.rows[row + 1 :]
+    copies = rest.count(first)
+    if len(first) < 2 or copies > len(rest) / 8 or any(map(is_number, first)):
+        return False
+    return all(head.below(row, j).count(cell) == copies for j, cell in head.answers(row))
+
+
+def _extra_headers(head: Head, row: int) -> int:
+    """How many more header rows a survey tool has put under the first."""
+    for extra in (2, 1):
+        if any('"ImportId"' in cell for cells in head.rows[row + extra :][:1] for cell in cells):
+            return extra
+    second = row + 1
+    if second + 1 >= len(head.rows) or head.filled(row) < 2:
+        return 0
+    answers = head.answers(second)
+    placeholders = [j for j, cell in answers if cell in _PLACEHOLDERS]
+    respondents = re.fullmatch(r"(?i)respondent ?id", head.rows[row][0]) and head.below(second, 0)
+    if not head.rows[second][0] and (placeholders or respondents):
+        return int(not any(head.recurs(second, j) for j in placeholders))
+    if len(head.rows) < second + 3 or not answers or not head.only_names(second):
+        return 0
+    if head.filled(row) < head.usual_span or "" in head.rows[row][1:]:
+        return 0
+    # Question texts or units: words over a column that otherwise holds only numbers or times.
+    worded = (
+        not is_timestamp(cell)
+        and (head.over_numbers(second, j) or _over_times(head.below(second, j)))
+        for j, cell in answers
+    )
+    columns = (head.below(second, j) for j in range(head.span(row)))
+    repetitive = any(len(set(cells)) <= len(cells) / 2 for cells in columns)
+    return int(len(placeholders) > 1 or (any(worded) and repetitive))
+
+
+def _over_times(cells: Sequence[str]) -> bool:
+    return bool(cells) and all(map(is_timestamp, cells))
+
+
+def lay_out(head: Head, top: int, header: bool, dialect: Dialect) -> Layout:
+    """The layout of a table whose first row is `top`."""
+    notes = [f"Skipped {counted(top, 'line')} above the table."] * bool(top)
+    first, headings = top, [""] * max(len(cells) for cells in head.rows[top : top + 1])
+    if header:
+        extra = _extra_headers(head, top)
+        first, headings = top + 1 + extra, header_cells(head, top)
+        if extra:
+            headings = _joined(headings, head.rows[top + 1])
+            notes.append(f"Skipped {counted(extra, 'extra header row')}.")
+    else:
+        lengths = Counter(len(cells) for cells in head.rows[top:])
+        headings = [""] * max(len(headings), lengths.most_common(1)[0][0])
+    body, width = head.rows[first:], len(headings)
+    gap = head.gap_after(first - 1) if header else []
+    repeats = header and width > 1 and head.rows[top] in body
+    joint = f'"? *{re.escape(dialect.mark) or " "} *"?'
+    return Layout(
+        headings,
+        head.line(first),
+        [(cells + [""] * width)[:width] for cells in body],
+        notes,
+        spare=sum(len(cells) == width + 1 and not cells[-1] for cells in body) > len(body) / 2,
+        empty_above=sum(bool(row.cells) and not "".join(row.cells).strip() for row in gap),
+        repeated_header=f'"?{joint.join(map(re.escape, head.rows[top]))}"?' if repeats else "",
+        first_cells=Counter(next(filter(None, cells)) for cells in body),
+    )
+
+
+def _joined(questions: Sequence[str], parts: Sequence[str]) -> list[str]:
+    """SurveyMonkey gives a question once, over the parts that its second row names."""
+    parts = [*parts, *[""] * len(questions)]
+    headings, question = [], ""
+    for j, own in enumerate(questions):
+        question = own or question
+        shared = not own or (j + 1 < len(questions) and not questions[j + 1])
+        named = shared and parts[j] and parts[j] not in _PLACEHOLDERS
+        headings.append(f"{question}: {parts[j]}".removeprefix(": ") if named else own)
+    return headings

@@ -1,0 +1,51 @@
+"""Writing columns as CSV, a block at a time."""
+
+import re
+from collections.abc import Callable, Sequence
+from typing import BinaryIO
+
+import numpy as np
+
+from solvers.counts import Floats
+from tui.files.raw import Column
+from tui.render.csv import inert
+
+_NEEDS_QUOTES = re.compile(r'[,"\r\n]')
+
+
+def quoted(cell: str) -> str:
+    return '"' + cell.replace('"', '""') + '"' if _NEEDS_QUOTES.search(cell) else cell
+
+
+def number_text(value: float) -> str:
+    """In full, with no `.0` after a count. NaN, which is undefined, is an empty cell."""
+    return repr(value).removesuffix(".0") if value == value else ""
+
+
+def number_column(values: Floats, text: Callable[[float], str] = number_text) -> Column:
+    distinct, codes = np.unique(np.asarray(values, np.float64), return_inverse=True)
+    return Column(list(map(text, distinct.tolist())), codes.astype(np.int32))
+
+
+class RowWriter:
+    """Text that a spreadsheet would run as a formula is escaped. A code of -1 is an empty cell."""
+
+    def __init__(self, out: BinaryIO, headings: Sequence[str]) -> None:
+        self._out = out
+        self.write([Column([heading], np.zeros(1, np.int32)) for heading in headings])
+
+    def write(self, columns: Sequence[Column]) -> None:
+        cells = [_cells(column) for column in columns]
+        if cells[0]:
+            self._out.write(("\n".join(map(",".join, zip(*cells, strict=True))) + "\n").encode())
+
+
+def _cells(column: Column) -> list[str]:
+    labels = np.array([*column.labels, ""], object)
+    plain = len(labels) > len(column.codes)
+    labels, codes = (labels[column.codes], slice(None)) if plain else (labels, column.codes)
+    # One search of them all is far quicker than one of each, and seldom finds anything.
+    if re.search(r'[-=+@,"\r\n\t]', "".join(labels)):
+        labels = np.array([quoted(inert(label)) for label in labels], object)
+    cells: list[str] = labels[codes].tolist()
+    return cells
