@@ -63,7 +63,9 @@ class Counts:
             raise InputError(f"There are {len(codes)} rows but {amounts.size} counts.")
         if (bad := amounts[~(np.isfinite(amounts) & (amounts >= 0))]).size:
             raise InputError(f"A count must be zero or more, not {bad[0]:g}.")
-        distinct, totals = _merge(codes, amounts, [len(v.levels) + 1 for v in variables])
+        distinct, groups = distinct_rows(codes, [len(v.levels) for v in variables])
+        totals = np.bincount(groups, amounts, len(distinct)).astype(np.float64, copy=False)
+        distinct, totals = distinct[totals > 0], totals[totals > 0]
         distinct.flags.writeable = totals.flags.writeable = False
         return cls(tuple(variables), distinct, totals, kind)
 
@@ -158,17 +160,24 @@ def _flat(rows: Codes, shape: Sequence[int]) -> NDArray[np.intp]:
     return np.asarray(np.ravel_multi_index(tuple(rows.T), shape, mode="wrap"))
 
 
-def _merge(rows: Codes, counts: Floats, shape: Sequence[int]) -> tuple[Codes, Floats]:
-    """Add up equal rows, drop empty ones, and sort with missing answers last."""
-    if math.prod(shape) < 2**62 and len(shape) <= 32:
-        keys: NDArray[Any] = _flat(rows, shape)
+def distinct_rows(rows: Codes, shape: Sequence[int]) -> tuple[Codes, NDArray[np.intp]]:
+    """The distinct rows, sorted with missing answers last, and which of them each row is."""
+    slots = [levels + 1 for levels in shape]
+    if math.prod(slots) < 2**62 and len(slots) <= 32:
+        keys: NDArray[Any] = _flat(rows, slots)
     else:
-        keys = np.ascontiguousarray(rows, ">u4").view(f"V{4 * len(shape)}").ravel()
-    distinct, groups = np.unique(keys, return_inverse=True)
-    sample = np.empty(len(distinct), np.intp)
+        keys = np.ascontiguousarray(rows, ">u4").view(f"V{4 * len(slots)}").ravel()
+    if math.prod(slots) <= 8 * len(rows):
+        # Marking a small table is much quicker than sorting a long column.
+        seen = np.zeros(math.prod(slots), bool)
+        seen[keys] = True
+        size, groups = int(seen.sum()), (seen.cumsum() - 1)[keys]
+    else:
+        distinct, groups = np.unique(keys, return_inverse=True)
+        size = len(distinct)
+    sample = np.empty(size, np.intp)
     sample[groups] = np.arange(len(rows))
-    totals = np.bincount(groups, counts, len(distinct)).astype(np.float64, copy=False)
-    return rows[sample[totals > 0]], totals[totals > 0]
+    return rows[sample], groups
 
 
 def _encode(name: str, values: Iterable[object]) -> tuple[Variable, Codes]:

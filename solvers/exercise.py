@@ -33,7 +33,7 @@ class Exercise(Generic[Content]):
         return replace(
             answer,
             working=replace(question, blocks=blocks),
-            data=lambda: {"question": working_json(question), "answer": answer.data()},
+            data=lambda: {"question": working_json(question), **answer.data()},
         )
 
 

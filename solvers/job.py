@@ -1,6 +1,7 @@
 """Long work is a generator: the caller shows its progress, and cancels it by not going on."""
 
-from collections.abc import Callable, Generator
+import time
+from collections.abc import Callable, Generator, Iterator
 from typing import NamedTuple, TypeAlias, TypeVar
 
 T = TypeVar("T")
@@ -18,6 +19,18 @@ class Progress(NamedTuple):
 
 Job: TypeAlias = Generator[Progress, None, T]
 """Yields about every 50 ms, and returns its result."""
+
+
+class Pace:
+    """Lets a tight loop `yield from pace.report(…)` on every turn, and yields only now and then."""
+
+    def __init__(self) -> None:
+        self._last = time.monotonic()
+
+    def report(self, doing: str, done: float | None = None) -> Iterator[Progress]:
+        if time.monotonic() - self._last > 0.04:
+            yield Progress(doing, done)
+            self._last = time.monotonic()
 
 
 def finish(job: Job[T], watch: Callable[[Progress], object] = lambda _: None) -> T:

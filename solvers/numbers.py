@@ -5,6 +5,7 @@ an approximation, and `None` is undefined.
 """
 
 import math
+import re
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import TypeAlias
@@ -15,6 +16,7 @@ Number: TypeAlias = int | Fraction | float | None
 
 UNDEFINED = "undefined"
 MAX_DIGITS = 12
+MAX_COUNT = 10**15
 MAX_FRACTION_DIGITS = 50
 _TOO_LONG = 10**MAX_FRACTION_DIGITS
 
@@ -38,6 +40,18 @@ def parse_number(text: str, what: str) -> Fraction:
     except (ValueError, ZeroDivisionError):
         raise InputError(f"{what} must be a number such as 0.2 or 1/5, not '{text}'.") from None
     return number / 100 if text.strip().endswith("%") else number
+
+
+def parse_count(text: str) -> float:
+    """A count as people type it: `1191`, `1,191` or `2.5`."""
+    grouped = re.fullmatch(r"\s*[1-9][0-9]{0,2}(,[0-9]{3})+(\.[0-9]*)?\s*", text)
+    try:
+        count = float(text.replace(",", "") if grouped else text)
+    except ValueError:
+        count = math.nan
+    if not 0 <= count <= MAX_COUNT:
+        raise InputError(f"A count must be a number from 0 to 10¹⁵, not '{text}'.")
+    return count
 
 
 def fraction_text(number: Number) -> str | None:

@@ -18,11 +18,13 @@ class Report:
 
     Attributes:
         working: what to print: the answer's tables, or the whole working if that was asked for.
-        data: makes the JSON object, less `notes` and `warnings`.
+        data: makes the JSON object, less `notes` and `warnings`. A very long list at its top
+            level can be an iterator.
         notes: how the input was read and what was assumed.
         warnings: why the answer may mislead.
         converged: False when a fit stopped short.
         plot: makes the figure, if the answer has one.
+        in_full: makes the tables for CSV, where `working` cuts a very long one short.
     """
 
     working: Working
@@ -31,6 +33,7 @@ class Report:
     warnings: Sequence[str] = ()
     converged: bool = True
     plot: Callable[[], Plot] | None = None
+    in_full: Callable[[], Working] | None = None
 
     def after(self, notes: Sequence[str], warnings: Sequence[str]) -> "Report":
         """With these, from the reading of the input, ahead of its own."""

@@ -17,7 +17,7 @@ from solvers.numbers import MAX_DIGITS, Style
 from tui import settings
 from tui.launch import Start
 from tui.themes import DARK, LIGHT
-from tui.widgets.bars import ChoiceBar, KeyBar
+from tui.widgets.bars import ChoiceBar, KeyBar, key
 from tui.widgets.base_app import BaseApp
 from tui.widgets.panel import Panel
 from tui.workspace import TABS, Workspace
@@ -25,12 +25,9 @@ from tui.workspace import TABS, Workspace
 SMALLEST = 72, 20
 
 
-def _key(keys: str, action: str, footer: str, does: str) -> Binding:
-    return Binding(keys, action, footer, show=bool(footer), tooltip=does)
-
-
 class Probtui(BaseApp):
     TITLE = "probtui"
+    AUTO_FOCUS = ""
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (120, "-wide")]
     VERTICAL_BREAKPOINTS = [(0, "-short"), (36, "-tall")]
     CSS = """
@@ -41,27 +38,27 @@ class Probtui(BaseApp):
     """
     BINDINGS = [
         *(
-            _key(str(number), f"tab('{name}')", "", f"Go to the {title} tab")
+            key(str(number), f"tab('{name}')", "", f"Go to the {title} tab")
             for number, (name, title) in enumerate(TABS.items(), 1)
         ),
-        _key("d", "do('read_solution')", "derivation", "Read the whole worked solution"),
-        _key("f", "fractions", "fractions", "Switch between decimals and exact fractions"),
-        _key("greater_than_sign", "digits(1)", "", "Show one more decimal"),
-        _key("less_than_sign", "digits(-1)", "", "Show one decimal fewer"),
-        _key("o", "do('open_file')", "open", "Open a file or an example"),
-        _key("O", "do('review_file')", "", "See how the file was read, and change that"),
-        _key("N", "do('start_table')", "", "Start a new table: name its variables, or paste it"),
-        _key("w,ctrl+s", "do('save')", "", "Save the counts or the board to a file"),
-        _key("x", "do('export')", "export", "Export a working, a table or a plot to a file"),
-        _key("y", "do('copy')", "", "Copy a working or a table to the clipboard"),
-        _key("dollar_sign", "do('show_command')", "", "Show and copy the command for this view"),
-        _key("E", "do('start_exercise')", "exercise", "Load a fresh exercise"),
-        _key("Q", "do('read_question')", "", "Read the exercise's question again"),
-        _key("H", "hide", "", "Hide the answers to guess them, or show them all"),
-        _key("T", "light_or_dark", "", "Switch between the light and the dark theme"),
-        _key("ctrl+p", "command_palette", "palette", "Search all the actions"),
-        _key("question_mark,f1", "help", "help", "Help on this panel, and all the keys"),
-        _key("q,ctrl+c", "quit", "quit", "Quit"),
+        key("d", "do('read_solution')", "derivation", "Read the whole worked solution"),
+        key("f", "fractions", "fractions", "Switch between decimals and exact fractions"),
+        key("greater_than_sign", "digits(1)", "", "Show one more decimal"),
+        key("less_than_sign", "digits(-1)", "", "Show one decimal fewer"),
+        key("o", "do('open_file')", "open", "Open a file or an example"),
+        key("O", "do('review_file')", "", "See how the file was read, and change that"),
+        key("N", "do('start_table')", "", "Start a new table: name its variables, or paste it"),
+        key("w,ctrl+s", "do('save')", "", "Save the counts or the board to a file"),
+        key("x", "do('export')", "export", "Export a working, a table or a plot to a file"),
+        key("y", "do('copy')", "", "Copy a working or a table to the clipboard"),
+        key("dollar_sign", "do('show_command')", "", "Show and copy the command for this view"),
+        key("E", "do('start_exercise')", "exercise", "Load a fresh exercise"),
+        key("Q", "do('read_question')", "", "Read the exercise's question again"),
+        key("H", "hide", "", "Hide the answers to guess them, or show them all"),
+        key("T", "light_or_dark", "", "Switch between the light and the dark theme"),
+        key("ctrl+p", "command_palette", "palette", "Search all the actions"),
+        key("question_mark,f1", "help", "help", "Help on this panel, and all the keys"),
+        key("q,ctrl+c", "quit", "quit", "Quit"),
     ]
 
     def __init__(self, start: Start | None = None) -> None:
@@ -104,7 +101,7 @@ class Probtui(BaseApp):
 
     def on_tab_redrawn(self) -> None:
         tab = self.workspace.tab
-        name = tab.document.name + " (edited)" * tab.document.edited
+        name = tab.view_document().name + " (edited)" * tab.view_document().edited
         status = " · ".join(filter(None, ["answers hidden" * self.hiding, name, tab.summary()]))
         self._tabs.show(list(TABS).index(self.workspace.current), status)
 

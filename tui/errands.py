@@ -98,7 +98,7 @@ class Errands:
 
     async def show_command(self) -> None:
         tab = self.workspace.tab
-        command = command_line(tab.document, tab.view_request(), self.app.numbers)
+        command = command_line(tab.view_document(), tab.view_request(), self.app.numbers)
         advice = "Add --explain for the working, -o for a file, or --open to come back here."
         lines = command.splitlines()
         shown = "\n".join(lines if len(lines) < 12 else [*lines[:10], "…"])

@@ -13,9 +13,9 @@ from solvers.exercise import Exercise
 from solvers.job import finish
 from solvers.request import Request
 from tui.examples import EXAMPLES
+from tui.files.anything import read_any
 from tui.files.document import Document
 from tui.files.reading import Reading
-from tui.files.source import read_any
 from tui.tabs.base import AnyTab, Tab
 
 TABS = {"em": "EM", "bayes": "Bayes", "wumpus": "Wumpus"}

@@ -10,7 +10,7 @@ from solvers.working.expr import Difference, Expr, Log, Num, Power, Product, Rat
 # How tightly a piece of text holds together, which decides where brackets go.
 SUM, PRODUCT, FRACTION, POWER, ATOM = range(5)
 
-_SUB = str.maketrans("0123456789aehijklmnoprstuvx+-", "₀₁₂₃₄₅₆₇₈₉ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ₊₋")
+_SUB = str.maketrans("0123456789aehijklmnoprstuvx+-()", "₀₁₂₃₄₅₆₇₈₉ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ₊₋₍₎")
 _SUPER = str.maketrans("0123456789tn+-()", "⁰¹²³⁴⁵⁶⁷⁸⁹ᵗⁿ⁺⁻⁽⁾")
 LOWERED = {chr(small): chr(plain) for plain, small in _SUB.items()}
 RAISED = {chr(small): chr(plain) for plain, small in _SUPER.items()}

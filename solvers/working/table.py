@@ -20,23 +20,27 @@ BAR_WIDTH = 12
 
 
 class Bar(NamedTuple):
-    """A bar over part of the range 0 to 1, perhaps with a point marked on it."""
+    """A bar over part of the range 0 to 1, perhaps with a `point` ● and a `ring` ○ on it."""
 
     end: float
     start: float = 0
     point: float | None = None
+    ring: float | None = None
 
     def draw(self, width: int) -> str:
         start, end = (min(max(x, 0), 1) * width for x in (self.start, self.end))
-        if not start and self.point is None:
+        plain = self.point is None and self.ring is None
+        if plain and not start:
             whole, eighths = divmod(round(end * 8), 8)
             return ("█" * whole + " ▏▎▍▌▋▊▉"[eighths].strip()).ljust(width)
-        if self.point is None:
+        if plain:
             return (" " * round(start) + "█" * (round(end) - round(start))).ljust(width)
-        first, last, point = (min(int(x), width - 1) for x in (start, end, self.point * width))
-        return "".join(
-            "●" if x == point else "━" if first <= x <= last else "·" for x in range(width)
-        )
+        first, last = (min(int(x), width - 1) for x in (start, end))
+        line = ["━" if first <= x <= last else "·" for x in range(width)]
+        for place, sign in ((self.ring, "○"), (self.point, "●")):
+            if place is not None:
+                line[max(min(int(place * width), width - 1), 0)] = sign
+        return "".join(line)
 
 
 @dataclass(frozen=True)
@@ -49,6 +53,7 @@ class Cell:
         colour: the plot series whose colour the cell shares.
         digits: decimals, where they differ from the style's.
         significant: a tiny value keeps its figures, instead of rounding to zero.
+        signed: a change, shown with an arrow for its sign.
         given: part of the question, so it stays in view when answers are hidden.
     """
 
@@ -58,6 +63,7 @@ class Cell:
     colour: int | None = None
     digits: int | None = None
     significant: bool = False
+    signed: bool = False
     given: bool = False
 
     def text(self, style: Style) -> str:
@@ -66,6 +72,10 @@ class Cell:
             return printable(self.value)
         if isinstance(self.value, Bar):
             return self.value.draw(BAR_WIDTH)
+        if self.signed and self.value is not None:
+            change = float(self.value)
+            arrow = "" if abs(change) < 1e-14 else "▲" if change > 0 else "▼"
+            return arrow + Style(style.digits)(abs(change))
         return style.significant(self.value) if self.significant else style(self.value, self.digits)
 
 
@@ -136,22 +146,11 @@ class Table:
         return Working("", [self])._repr_markdown_()
 
 
-class Combinations(Sequence[Labels]):
-    """Every combination of some variables' levels, the last varying fastest: a table's side."""
+class Side(Sequence[Labels]):
+    """The labels down a table's side or across its top, made only as they are wanted."""
 
-    def __init__(self, variables: Sequence[Variable]) -> None:
-        self.variables = tuple(variables)
-        self.names = tuple(variable.name for variable in variables)
-        self._length = math.prod(len(variable.levels) for variable in variables)
-
-    def codes(self, index: int) -> tuple[int, ...]:
-        """The level codes of one combination."""
-        codes = []
-        index = range(self._length)[index]
-        for variable in reversed(self.variables):
-            index, code = divmod(index, len(variable.levels))
-            codes.append(code)
-        return tuple(reversed(codes))
+    def __init__(self, length: int, labels: Callable[[int], Labels]) -> None:
+        self._length, self._labels = length, labels
 
     def __len__(self) -> int:
         return self._length
@@ -161,6 +160,25 @@ class Combinations(Sequence[Labels]):
     @overload
     def __getitem__(self, index: slice) -> list[Labels]: ...
     def __getitem__(self, index: int | slice) -> Labels | list[Labels]:
-        if isinstance(index, slice):
-            return [self[i] for i in range(self._length)[index]]
+        places = range(self._length)[index]
+        return self._labels(places) if isinstance(places, int) else list(map(self._labels, places))
+
+
+class Combinations(Side):
+    """Every combination of some variables' levels, the last varying fastest."""
+
+    def __init__(self, variables: Sequence[Variable]) -> None:
+        super().__init__(math.prod(len(variable.levels) for variable in variables), self._levels)
+        self.variables = tuple(variables)
+        self.names = tuple(variable.name for variable in variables)
+
+    def codes(self, index: int) -> tuple[int, ...]:
+        """The level codes of one combination."""
+        codes = []
+        for variable in reversed(self.variables):
+            index, code = divmod(index, len(variable.levels))
+            codes.append(code)
+        return tuple(reversed(codes))
+
+    def _levels(self, index: int) -> Labels:
         return tuple(v.levels[c] for v, c in zip(self.variables, self.codes(index), strict=True))

@@ -4,8 +4,8 @@ from solvers.errors import Ambiguous
 from tui.cli.output import watch
 from tui.cli.reading import reading_options
 from tui.cli.source import source_argument
+from tui.files.anything import read_any
 from tui.files.reading import Reading
-from tui.files.source import read_any
 from tui.launch import Start, launch
 
 

@@ -84,6 +84,14 @@ class Output:
         except OSError as error:
             raise InputError(f"Cannot write the output: {error.strerror}.") from None
 
+    def require_rows(self, option: str) -> None:
+        """For an option that writes the input's rows again, which is always as CSV."""
+        if self.form not in ("text", "csv") or self.explain or self.open or self.plot:
+            raise InputError(
+                f"{option} writes rows as CSV, so it cannot be used with another format, or with "
+                "--explain, --open or --plot."
+            )
+
     def protect(self, source: str) -> None:
         """Refuse to write over an input, by whatever name it goes."""
         for path in filter(None, (self.path, self.plot)):

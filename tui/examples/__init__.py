@@ -24,10 +24,28 @@ EXAMPLES = {
     for example in (
         Example("survey.csv", "em", "Do students like ML, and maths? Some skipped a question"),
         Example(
+            "crime.csv",
+            "em",
+            "Was a household a victim of crime? Two visits, with non-response",
+            "Kadane 1985, as given in Schafer 1997, Analysis of Incomplete Multivariate Data",
+        ),
+        Example(
+            "values.csv",
+            "em",
+            "Side with the rules or a friend, in four dilemmas. Try --classes 2",
+            "Stouffer and Toby 1951, American Journal of Sociology 56(5)",
+        ),
+        Example(
             "titanic.csv",
             "bayes",
             "Who survived the Titanic, by class, gender and age",
             "Dawson 1995, Journal of Statistics Education 3(3)",
+        ),
+        Example(
+            "admissions.csv",
+            "bayes",
+            "Berkeley's graduate admissions in 1973: a Simpson's reversal",
+            "Bickel, Hammel and O'Connell 1975, Science 187(4175)",
         ),
         Example("two-breezes.txt", "wumpus", "Two breezy rooms that share a neighbour"),
         Example(

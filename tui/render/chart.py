@@ -31,7 +31,12 @@ def _strip(plot: Plot, series: Series, width: int, height: int, look: Look) -> l
     """One series on its own scale, since a short panel would flatten curves that shared one."""
     name = Segment(pad(series.name, width, "^"), look.series(series.colour))
     alone = replace(plot, series=[series], y_range=None)
-    return [[name], *_axes(alone, width, height - 1, look, named=False)]
+    return [
+        [name],
+        *_axes(
+            replace(alone, x_label=plot.x_label.split()[-1]), width, height - 1, look, named=False
+        ),
+    ]
 
 
 @dataclass(frozen=True)

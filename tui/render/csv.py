@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from solvers.errors import InputError
 from solvers.names import printable
@@ -57,5 +58,5 @@ def _tidy(table: Table, style: Style) -> Iterator[list[str]]:
 
 
 def _value(cell: Cell, style: Style) -> str:
-    text = cell.text(style)
+    text = replace(cell, signed=False).text(style)
     return text if isinstance(cell.value, str) else text.replace("−", "-")

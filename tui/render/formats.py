@@ -1,6 +1,7 @@
 """The one way from a report to a document, in any format."""
 
 import json
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from solvers.names import listed
 from solvers.request import Report
 
 EXTENSIONS = {"text": ".txt", "json": ".json", "csv": ".csv", "markdown": ".md", "latex": ".tex"}
+_ENCODER = json.JSONEncoder(allow_nan=False)
 
 
 class Rendered(NamedTuple):
@@ -33,11 +35,13 @@ def render(report: Report, form: str, width: int | None = None) -> Rendered:
     """`width` is that of the terminal which the document is going to, if it is going to one."""
     if form == "json":
         data = report.data() | {"notes": list(report.notes), "warnings": list(report.warnings)}
-        return Rendered(json.dumps(data, allow_nan=False) + "\n")
+        members = (f"{_json(key)}: {_json(value)}" for key, value in data.items())
+        return Rendered(f"{{{', '.join(members)}}}\n")
     if form == "csv":
         from tui.render.csv import tables_csv
 
-        return Rendered(tables_csv(report.working), (*report.notes, *report.warnings))
+        working = report.in_full() if report.in_full else report.working
+        return Rendered(tables_csv(working), (*report.notes, *report.warnings))
     if form == "markdown":
         from solvers.working.markdown import markdown
 
@@ -51,3 +55,9 @@ def render(report: Report, form: str, width: int | None = None) -> Rendered:
     from tui.render.text import text
 
     return Rendered(text(report.page(), width, emphasis=True) if width else text(report.page()))
+
+
+def _json(value: object) -> str:
+    if isinstance(value, Iterator):
+        return f"[{', '.join(map(_ENCODER.encode, value))}]"
+    return _ENCODER.encode(value)

@@ -43,6 +43,7 @@ class Dialog(ModalScreen[T | None]):
         .intro { margin-bottom: 1; }
     }
     """
+    AUTO_FOCUS = "*"
     BINDINGS = [Binding("escape", "close", "close")]
 
     def __init__(self, title: str, intro: str = "") -> None:

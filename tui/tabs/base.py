@@ -3,7 +3,6 @@
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Generic, TypeAlias, TypeVar
 
-from textual.binding import Binding
 from textual.containers import Container
 from textual.message import Message
 
@@ -13,6 +12,7 @@ from solvers.numbers import Style
 from solvers.request import Content, Report, Request
 from solvers.working import Working
 from tui.files.document import Document
+from tui.widgets.bars import key
 from tui.widgets.base_app import app_of
 from tui.widgets.panel import Panel
 from tui.widgets.working_view import WorkingView
@@ -41,9 +41,9 @@ class Tab(Container, Generic[Content, R]):
     TITLE: ClassVar[str]
     ABOUT: ClassVar[str]
     BINDINGS = [
-        Binding("enter", "explain", "why", tooltip="Explain the number under the cursor"),
-        Binding("u,ctrl+z", "undo", "undo", show=False, tooltip="Undo the last change"),
-        Binding("U,ctrl+y", "redo", "redo", show=False, tooltip="Redo the change undone"),
+        key("enter", "explain", "", "Explain the number under the cursor"),
+        key("u,ctrl+z", "undo", "", "Undo the last change"),
+        key("U,ctrl+y", "redo", "", "Redo the change undone"),
     ]
 
     class Redrawn(Message):
@@ -62,6 +62,7 @@ class Tab(Container, Generic[Content, R]):
         self.document = document
         self.request = request or self.default_request(document)
         self.why = WorkingView(about=_WHY_ABOUT, id="why")
+        self.why.caption(footer="enter: read it all · d: the whole derivation")
         self._past: list[tuple[Document[Content], R]] = []
         self._future: list[tuple[Document[Content], R]] = []
         self._panel: Panel | None = None
@@ -80,6 +81,10 @@ class Tab(Container, Generic[Content, R]):
     def summary(self) -> str:
         """A few words on the data, for the top line."""
         return ""
+
+    def view_document(self) -> Document[Content]:
+        """The data that the tab now shows, which a game or the like may make other than its own."""
+        return self.document
 
     def view_request(self) -> Request[Content]:
         """The request whose answer is what the tab now shows."""
@@ -135,7 +140,7 @@ class Tab(Container, Generic[Content, R]):
 
     def answer(self, style: Style, explain: bool = False) -> Job[Report]:
         """What the command line would print for this view."""
-        document, request = self.document, self.view_request()
+        document, request = self.view_document(), self.view_request()
 
         def job() -> Job[Report]:
             report = yield from request.answer(document.content, style, explain)

@@ -16,6 +16,11 @@ from tui.render.lines import Line, clip
 from tui.widgets.base_app import app_of
 
 
+def key(keys: str, action: str, footer: str, does: str) -> Binding:
+    """A binding for the help and the palette, and for the key bar too if it has a `footer`."""
+    return Binding(keys, action, footer, show=bool(footer), tooltip=does)
+
+
 class _Bar(Widget):
     ALLOW_SELECT = False
     DEFAULT_CSS = "_Bar { width: 1fr; height: 1; }"
@@ -84,10 +89,10 @@ class ChoiceBar(_Bar):
 
 class KeyBar(_Bar):
     """The keys that apply, nearest the focus first. Unlike Textual's footer, it drops those that
-    don't fit instead of clipping them, so help and quit are always in view."""
+    don't fit instead of clipping them, so open, help and quit are always in view."""
 
     DEFAULT_CSS = "KeyBar { dock: bottom; background: $panel; }"
-    PINNED = ("help", "quit", "close")
+    PINNED = ("do('open_file')", "help", "quit", "close")
 
     def on_mount(self) -> None:
         self.screen.bindings_updated_signal.subscribe(self, lambda _: self.refresh())
@@ -100,16 +105,16 @@ class KeyBar(_Bar):
         pinned = [shown.pop(action) for action in self.PINNED if action in shown]
         right = [segment for binding in pinned for segment in self._key(binding)]
         left: Line = []
-        for key in map(self._key, shown.values()):
-            if sum(cell_len(segment.text) for segment in left + key + right) > width:
+        for part in map(self._key, shown.values()):
+            if sum(cell_len(segment.text) for segment in left + part + right) > width:
                 break
-            left += key
+            left += part
         return left, right
 
     def _key(self, binding: Binding) -> Line:
         click = Style.from_meta({"key": binding.key})
-        key = Segment(f" {self.app.get_key_display(binding)}", app_of(self).look.heading + click)
-        return [key, Segment(f" {binding.description} ", click)]
+        name = Segment(f" {self.app.get_key_display(binding)}", app_of(self).look.heading + click)
+        return [name, Segment(f" {binding.description} ", click)]
 
     def on_click(self, event: events.Click) -> None:
         if "key" in event.style.meta:

@@ -1,0 +1,1 @@
+"""EM results as workings, tables, plots and JSON."""

@@ -1,0 +1,125 @@
+"""The whole worked solution: the start, both steps derived, convergence, and what it is worth."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from solvers.em.explain import remarks
+from solvers.em.explain.counts import CountsTable, patterns_table
+from solvers.em.explain.results import ESTIMATE, Results
+from solvers.em.explain.stepping import MOST_CURVES, most_moving, settled_from, steps_table
+from solvers.em.explain.story import Story
+from solvers.em.explain.summary import diagnostics
+from solvers.em.solution import Solution
+from solvers.em.steps import Path, Settling, Step
+from solvers.names import listed
+from solvers.numbers import Style, exact
+from solvers.working import Block, Equation, Heading, Symbol, Table
+
+_FEW_PARAMETERS, _MOST_ROWS = 9, 40
+
+
+def derivation(
+    solution: Solution, story: Story, path: Path, settling: Settling, style: Style
+) -> Iterator[Block]:
+    """`path` runs until the steps are settled."""
+    first, second = path.at(0), path.at(1)
+    few = story.model.size <= _FEW_PARAMETERS
+    shown = range(story.model.size) if few else most_moving(first.theta, settling.limit)[:3]
+    some = "" if few else " for the parameters that move the most"
+
+    yield Heading("The problem")
+    yield from _problem(solution, story)
+
+    complete = path.start.kind in ("complete", "padded")
+    yield Heading("(a) The complete-case estimate" if complete else "(a) The start")
+    started = [story.started(index, path.start, first) for index in shown]
+    yield from dict.fromkeys(block for own in started for block in own if isinstance(block, str))
+    yield from (own[0] for own in started if isinstance(own[0], Equation))
+
+    yield Heading("(b) The E-step")
+    yield story.e_step()
+    if _is_short(table := story.q_table(first)) and few:
+        yield "With the numbers, which are rounded only as they are printed, the first E-step is"
+        yield from _first_equations(table, style)
+    elif equations := [block for index in shown[:1] for block in story.shared(index, first)]:
+        yield "With the numbers, the first E-step includes"
+        yield from equations
+
+    yield Heading("(c) The M-step")
+    yield story.m_step()
+    yield f"With the numbers, the first M-step{some} is"
+    for index in shown:
+        yield from story.updated(index, first, second)
+
+    yield Heading("(d) Convergence")
+    yield from _convergence(solution, story, path, settling, style)
+
+
+def afterword(solution: Solution, style: Style) -> Iterator[Block]:
+    """The working of one estimate and its error, and of each figure that describes the fit."""
+    for answer in solution.answers or (solution.estimates,):
+        results = Results(answer, of_parameters=not solution.answers)
+        measures = [m for m in results.measures(bounds=True) if m in ("95% from", "at least")]
+        for measure in [ESTIMATE] * bool(solution.answers or answer.unidentified[0]) + measures:
+            working = results.why(0, measure, style)
+            yield from (Heading(working.title, 2), *working.blocks)
+    for why in dict.fromkeys(figure.why for figure in diagnostics(solution)):
+        working = why(style)
+        yield from (Heading(working.title, 2), *working.blocks)
+
+
+def _problem(solution: Solution, story: Story) -> Iterator[Block]:
+    sample = story.sample
+    if _is_short(table := CountsTable(sample.answers).table):
+        yield table
+    elif sample.has_gaps:
+        yield patterns_table(sample.answers, most=12)
+    yield from story.notation()
+    everyone, used = exact(sample.answers.total), exact(sample.used.total)
+    if everyone != used:
+        silent = Symbol("n" + "ₕ" * min(len(sample.shape), 8), everyone - used)
+        reason = "Those who answered nothing say nothing about the parameters, which leaves"
+        yield Equation(Symbol("ñ", used), Symbol("n", everyone) - silent, reason)
+    else:
+        yield f"In all, ñ = {float(used):,.15g}."
+    yield from remarks.options(solution)
+
+
+def _convergence(
+    solution: Solution, story: Story, path: Path, settling: Settling, style: Style
+) -> Iterator[Block]:
+    few = story.model.size <= MOST_CURVES
+    followed = most_moving(path.start.theta, settling.limit)
+    yield "Repeat the two steps." + " The table follows the parameters that move the most." * (
+        not few
+    )
+    yield steps_table(story, path, followed, _thinned(path, settling))
+    if few and solution.fit.identified:
+        values = (f"{story.name(i)} = {Style(2)(float(settling.limit[i]))}" for i in followed)
+        when = settling.at[2]
+        after = "" if when is None else f", and they no longer change from t = {when:,}"
+        yield f"To two decimals the estimates are {listed(values)}{after}."
+    yield (
+        f"The steps are {settled_from(settling)}. That is judged against the limit: stopping when "
+        "a step changes little can stop too soon, because many small steps may still be to come."
+    )
+
+
+def _thinned(path: Path, settling: Settling) -> Sequence[Step]:
+    if path.now.t < _MOST_ROWS // 2:
+        return path.shown
+    spaced = np.geomspace(5, path.now.t, 8).round().astype(int).tolist()
+    settled = (t for t in settling.at.values() if t is not None and t <= path.now.t)
+    return [path.at(t) for t in sorted({*range(5), *spaced, *settled})]
+
+
+def _is_short(table: Table) -> bool:
+    return 0 < len(table.rows) <= _MOST_ROWS
+
+
+def _first_equations(table: Table, style: Style) -> Iterator[Block]:
+    assert table.explain
+    for row in range(len(table.rows)):
+        for column in range(len(table.columns)):
+            yield table.explain(row, column, style).blocks[0]

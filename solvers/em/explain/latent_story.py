@@ -1,0 +1,254 @@
+"""The steps of a latent class model, with their numbers put in."""
+
+from fractions import Fraction
+from functools import cached_property
+
+import numpy as np
+
+from solvers.counts import MISSING, Floats
+from solvers.em.explain import proofs
+from solvers.em.explain.counts import row_side
+from solvers.em.explain.story import Arrangement, Story, at, heaviest, with_the_rest
+from solvers.em.latent import LatentClasses
+from solvers.em.sample import Mask
+from solvers.em.start import Start
+from solvers.em.steps import Step
+from solvers.names import counted
+from solvers.numbers import Style, exact
+from solvers.query.layout import Layout
+from solvers.working import (
+    Block,
+    Cell,
+    Equation,
+    Expr,
+    Log,
+    Num,
+    Product,
+    Proof,
+    Sum,
+    Symbol,
+    Table,
+    Words,
+    Working,
+)
+from solvers.working.notation import subscript
+
+_MOST_FACTORS = 10
+_ROWS_SHOWN = 2
+
+
+class LatentStory(Story):
+    model: LatentClasses
+
+    def __init__(self, model: LatentClasses) -> None:
+        super().__init__(model)
+        self.levels = [
+            (axis, code) for axis, size in enumerate(self.sample.shape) for code in range(size)
+        ]
+
+    def place(self, index: int) -> tuple[int, tuple[int, int] | None]:
+        """A parameter's class, and the question and level, unless it is the class's share."""
+        if index < self.model.classes:
+            return index, None
+        group, level = divmod(index - self.model.classes, self.model.levels)
+        return group, self.levels[level]
+
+    def _index(self, row: int, group: int) -> int:
+        return self.model.classes + group * self.model.levels + row - 1 if row else group
+
+    def name(self, index: int) -> str:
+        group, level = self.place(index)
+        return f"{self._answer(*level)} | {group + 1}" if level else f"π{subscript(group + 1)}"
+
+    def symbol(self, index: int, step: Step) -> Symbol:
+        group, level = self.place(index)
+        if level:
+            return Words(f"P({self._answer(*level)} | class {group + 1})", step.value(index))
+        return Symbol(self.name(index) + at(step.t), step.value(index))
+
+    def meaning(self, index: int) -> str:
+        group, level = self.place(index)
+        if level:
+            return f"This is the chance that class {group + 1} answers {self._answer(*level)}."
+        return f"{self.name(index)} is the share of people in class {group + 1}."
+
+    @cached_property
+    def arrangement(self) -> Arrangement:
+        variables = self.sample.variables
+        rows = [(variables[axis].name, variables[axis].levels[code]) for axis, code in self.levels]
+        groups = tuple(str(group + 1) for group in range(self.model.classes))
+        return Arrangement(("question", "answer"), [("share", ""), *rows], groups, self._index)
+
+    def notation(self) -> list[Block]:
+        return [
+            f"The model has {self.model.name}. It is naive Bayes with the class hidden: everyone "
+            "is in one class, and within a class the answers are independent. A question that "
+            "someone skipped is left out of their product, so nobody is dropped.",
+            "Class j holds a share πⱼ of people, and gives the answer a to question m with "
+            "probability θⱼₘ(a). Together these are the parameters θ. A mark such as ⁽ᵗ⁾ is the "
+            "step: q⁽ᵗ⁾ comes from θ⁽ᵗ⁻¹⁾, and θ⁽ᵗ⁾ from q⁽ᵗ⁾.",
+        ]
+
+    def e_step(self) -> Block:
+        joint = proofs.line(
+            "Let r be a row of answers, given by nᵣ people, and rₘ its answer to question m. The "
+            "chance of being in class j and giving those answers is naive Bayes's product:",
+            "pᵣⱼ &= πⱼ ∏ₘ θⱼₘ(rₘ)",
+        )
+        return Proof(
+            [joint, *proofs.general_e_step("That needs the class.", "the classes", "p", "θ")]
+        )
+
+    def m_step(self) -> Block:
+        return Proof(
+            [
+                proofs.line(
+                    "The M-step holds q at q⁽ᵗ⁾, so the parts in log q are constants. The log "
+                    "turns each product into a sum, and the terms gather by parameter:",
+                    "B &= ∑ⱼ mⱼ log πⱼ + ∑ⱼₘₐ mⱼₘ(a) log θⱼₘ(a) + constant",
+                ),
+                proofs.line(
+                    "The m's are expected counts: of the people in class j, and of those among "
+                    "them who answered a. Here δ is 1 if its two arguments agree, and 0 if not:",
+                    "mⱼ &= ∑ᵣ nᵣ qᵣ⁽ᵗ⁾(j)\nmⱼₘ(a) &= ∑ᵣ nᵣ qᵣ⁽ᵗ⁾(j) δ(rₘ, a)",
+                ),
+                proofs.line(
+                    "The shares, and each class's chances for each question, are separate "
+                    "distributions. Write any one as a softmax of numbers η, and differentiate:",
+                    "{∂B // ∂ηⱼ} &= mⱼ − πⱼ ∑ₖ mₖ",
+                ),
+                proofs.line(
+                    "Set that to zero. The result is naive Bayes's counting, on expected counts:",
+                    "πⱼ⁽ᵗ⁾ &= {mⱼ // ñ}\nθⱼₘ⁽ᵗ⁾(a) &= {mⱼₘ(a) // ∑ᵤ mⱼₘ(u)}",
+                ),
+                proofs.never_falls("θ"),
+            ]
+        )
+
+    def started(self, index: int, start: Start, step: Step) -> list[Block]:
+        if start.kind != "random":
+            return [f"This is the {start.kind} start."]
+        return ["The start was drawn at random: classes that start alike would stay alike."]
+
+    def updated(self, index: int, before: Step, step: Step) -> list[Block]:
+        counts = before.expected + self.model.prior
+        own = self.expected(index, before).result
+        group, level = self.place(index)
+        whole = f"class {group + 1} who answered" if level else "everyone"
+        top = own + Symbol("A", float(np.max(self.model.prior))) if self.model.has_prior else own
+        if (total := float(self.model.totals(counts)[index])) < 1e-100:
+            return ["Nobody in this class answered the question, so the chance stays as it was."]
+        return [
+            Equation(self.symbol(index, step), top / Words(whole, total)),
+            self.expected(index, before),
+        ]
+
+    def shared(self, index: int, before: Step) -> list[Block]:
+        rows, group = self._rows_of(index)[0], self.place(index)[0]
+        return [self._q(row, group, before, named=True) for row in rows[:_ROWS_SHOWN]]
+
+    def expected(self, index: int, before: Step) -> Equation:
+        (rows, of), (group, level) = self._rows_of(index), self.place(index)
+        members = self._members(before, rows)[:, group]
+        terms = [
+            Num(exact(self.model.counts[row])) * float(q)
+            for row, q in zip(rows, members, strict=True)
+        ]
+        who = f"class {group + 1}" + (f" with {self._answer(*level)}" if level else "")
+        count = Words(who, float(before.expected[index]))
+        return Equation(count, with_the_rest(terms, of, count.value))
+
+    def chance(self, row: int, step: Step) -> Expr:
+        rows = self.sample.used.rows[row : row + 1]
+        if (log := float(self.model.log_chance(step.theta, rows)[0])) < -600:
+            # Too small for a float, so its power of two is kept apart.
+            whole, part = divmod(log / np.log(2), 1)
+            return Num(Fraction(2) ** int(whole) * Fraction(2**part))
+        return Num(float(np.exp(log)))
+
+    def probability(self, layout: Layout, cells: Mask, step: Step) -> Expr:
+        terms: list[Expr] = []
+        for group, alone in enumerate(np.eye(self.model.classes)):
+            theta = np.concatenate([alone, step.theta[self.model.classes :]])
+            within = float(self.model.marginal(theta, layout.axes)[cells].sum())
+            terms.append(self.symbol(group, step) * Words(f"P(that | class {group + 1})", within))
+        return Sum(terms)
+
+    def q_table(self, before: Step) -> Table:
+        def cell(row: int, group: int) -> Cell:
+            q = float(self._members(before, [row])[0, group])
+            return Cell(q, heat=q)
+
+        def why(row: int, group: int, style: Style) -> Working:
+            q = self._q(row, group, before)
+            return Working(
+                f"Why {q.result.name} = {style(q.result.value)}", self._bayes(row, q, before), style
+            )
+
+        classes = [(group,) for group in self.arrangement.classes]
+        title = f"E-step {before.t + 1}: each row's class"
+        return Table(title, *row_side(self.sample.used), ("class",), classes, cell, why)
+
+    def filled_table(self, before: Step) -> Table:
+        return self.arrangement.table(
+            f"E-step {before.t + 1}: filled in",
+            ["count"],
+            lambda index, _: Cell(float(before.expected[index]), digits=1),
+            lambda index, _, style: self.why_expected(index, before, style),
+        )
+
+    def _answer(self, axis: int, code: int) -> str:
+        return f"{self.sample.names[axis]}={self.sample.answers.variables[axis].levels[code]}"
+
+    def _members(self, step: Step, rows: list[int]) -> Floats:
+        return self.model.membership(step.theta, self.sample.used.rows[rows])
+
+    def _rows_of(self, index: int) -> tuple[list[int], int]:
+        """The commonest rows that count wholly towards a parameter, and how many count at all."""
+        used, level = self.sample.used, self.place(index)[1]
+        if not level:
+            return heaviest(used.counts, np.arange(len(used.rows))), len(used.rows)
+        axis, code = level
+        answers = used.rows[:, axis]
+        rows = np.flatnonzero(answers == code)
+        partly = (answers != MISSING) & self.sample.fits[axis][:, code][answers]
+        return heaviest(used.counts[rows], rows), int(partly.sum())
+
+    def _joint(self, row: int, group: int, step: Step) -> Equation:
+        """Naive Bayes's product; its log, where there are too many factors to write out."""
+        shares, profiles = self.model.split(step.theta)
+        factors: list[Expr] = [Num(float(shares[group]))]
+        for axis, code in enumerate(self.sample.used.rows[row].tolist()):
+            if code != MISSING:
+                item = profiles[group, self.model.starts[axis] : self.model.starts[axis + 1]]
+                factors.append(Num(float(item @ self.sample.fits[axis][code])))
+        name = f"p{subscript(group + 1)}"
+        if len(factors) <= _MOST_FACTORS:
+            return Equation(Symbol(name, Product(factors).evaluate()), Product(factors))
+        total = Sum(list(map(Log, factors))).evaluate()
+        shown = with_the_rest(list(map(Log, factors[:_MOST_FACTORS])), len(factors), total)
+        return Equation(Words(f"log {name}", total), shown)
+
+    def _q(self, row: int, group: int, before: Step, named: bool = False) -> Equation:
+        q = Symbol(
+            f"q{at(before.t + 1)}({group + 1})", float(self._members(before, [row])[0, group])
+        )
+        joints = [self._joint(row, each, before).result for each in range(self.model.classes)]
+        codes = self.sample.used.rows[row]
+        few = len(codes) <= _MOST_FACTORS
+        who = f"with {self.sample.describe(codes)}" if few else f"in distinct row {row + 1:,}"
+        reason = f"For the {counted(self.model.counts[row], 'person', 'people')} {who}:" * named
+        if isinstance(joints[0], Words):
+            # Products this long would underflow, so each is first divided by the largest.
+            logs = np.array([joint.value for joint in joints], float)
+            scaled = np.exp(logs - logs.max()).tolist()
+            joints = [Symbol(f"p{subscript(k + 1)}′", p) for k, p in enumerate(scaled)]
+        return Equation(q, joints[group] / Sum(joints), reason)
+
+    def _bayes(self, row: int, q: Equation, before: Step) -> list[Block]:
+        joints = [self._joint(row, group, before) for group in range(self.model.classes)]
+        said = "Each p is a class's share, times its chance of each answer that this row gave."
+        scaled = " Each p′ is p divided by the largest of them." * isinstance(
+            joints[0].result, Words
+        )
+        return [q, *joints, said + scaled]

@@ -1,0 +1,111 @@
+"""What a reader of an EM answer needs to be told: notes on what was done, and warnings."""
+
+from collections.abc import Iterator
+from itertools import combinations
+
+import numpy as np
+
+from solvers.em.checks import never_together
+from solvers.em.explain.uncertainty import why_no_errors, why_not_one_maximum
+from solvers.em.fit import Fit
+from solvers.em.followups import NOT_ASKED
+from solvers.em.latent import LatentClasses
+from solvers.em.solution import Solution
+from solvers.names import counted, listed
+
+ASSUMPTION = (
+    "EM assumes that whether an answer is missing depends only on the answers that the person did "
+    "give, and not on the missing answer itself."
+)
+_ALIKE = 0.02
+
+
+def notes(solution: Solution) -> Iterator[str]:
+    fit, sample = solution.fit, solution.sample
+    if sample.of_people and (silent := sample.answers.total - sample.used.total):
+        yield (
+            f"{silent:,.15g} of {sample.answers.total:,.15g} answered nothing, which says nothing "
+            f"about the probabilities, so EM uses the other {sample.used.total:,.15g}."
+        )
+    if sample.has_gaps:
+        yield ASSUMPTION
+    yield from options(solution)
+    if fit.start.note:
+        yield fit.start.note
+    if fit.tried > 1:
+        yield f"{fit.reached} of {fit.tried} starts reached this log-likelihood."
+    if reason := why_no_errors(fit):
+        yield f"There are no standard errors, because {reason}."
+    if isinstance(solution.mcar, str) and sample.has_gaps:
+        yield f"There is no test of missing completely at random, because {solution.mcar}."
+    asked = solution.answers or (solution.estimates,)
+    if any(each.has_ranges and not each.ranges_are_quick for each in asked):
+        yield "There are too many ranges to work out. Ask for the ones you need with --query."
+    if not all(answer.bounds_are_quick for answer in solution.answers):
+        yield "There are too many bounds to work out. Ask about fewer cells to see them."
+
+
+def options(solution: Solution) -> Iterator[str]:
+    """What each of the request's options does to the fit."""
+    request, sample = solution.request, solution.sample
+    if sample.answers.kind == "weights":
+        yield "Each row counts for its weight, in the E-step and the M-step alike."
+    if request.prior:
+        yield (
+            f"The prior A = {request.prior:g} is added to each count in every M-step, as if that "
+            "many more people had been seen there. The estimates are then the posterior's mode."
+        )
+    if sample.coarsened:
+        yield (
+            f"An answer such as a{request.either}b means one of those levels. The E-step shares it "
+            "among them, as it shares a missing answer among all the levels."
+        )
+    if request.impossible:
+        yield (
+            f"Impossible: {'; '.join(request.impossible)}. These cells stay at 0, take no share "
+            "of any missing answer, and are not counted as parameters."
+        )
+    for rule in request.not_asked:
+        yield f"Not asked: {rule}. Those blanks are the level '{NOT_ASKED}', and are not filled in."
+
+
+def warnings(solution: Solution) -> Iterator[str]:
+    fit = solution.fit
+    for each in solution.fits:
+        which = f" ({each.model.name})" * (len(solution.fits) > 1)
+        if each.trapped:
+            yield (
+                f"Not converged{which}: the start trapped EM short of the maximum. A probability "
+                "that starts at 0 stays there, and classes that start alike stay alike. Try "
+                "another --start."
+            )
+        elif not each.converged:
+            yield f"Not converged{which} after {each.iterations:,} iterations. Digits may change."
+    pairs = never_together(solution.sample)
+    if fit.identified is False:
+        advice = " Try fewer classes." * isinstance(fit.model, LatentClasses)
+        reason = why_not_one_maximum(fit)
+        yield f"Not identified: {reason}. Some probabilities have no estimate.{advice}"
+    elif fit.identified is None and fit.converged:
+        yield "The model is too large to check whether the data identifies it."
+    if pairs and fit.identified is not False:
+        yield (
+            f"Nobody answered both {listed((f'{a} and {b}' for a, b in pairs), 'or', most=3)}, so "
+            "how those go together comes from the model, the prior or the start, not the data."
+        )
+    if fit.tried > 2 and fit.reached == 1:
+        yield "Only one start reached this maximum, so there may be a higher one. Raise --starts."
+    yield from _classes(fit)
+
+
+def _classes(fit: Fit) -> Iterator[str]:
+    if not isinstance(model := fit.model, LatentClasses):
+        return
+    shares, profiles = model.split(fit.theta)
+    empty = shares * model.sample.used.total < model.sample.one_person * 0.99
+    if empty.any():
+        names = listed(str(group + 1) for group in np.flatnonzero(empty))
+        yield f"{counted(empty.sum(), 'class is', 'classes are')} empty: {names}. Try fewer."
+    for one, other in combinations(np.flatnonzero(~empty), 2):
+        if abs(profiles[one] - profiles[other]).max() < _ALIKE:
+            yield f"Classes {one + 1} and {other + 1} are alike. Try fewer."

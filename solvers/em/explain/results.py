@@ -1,0 +1,178 @@
+"""The estimates at the maximum as a table, in which every number has its working."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from solvers.em.answers import Answer
+from solvers.em.estimates import Estimates
+from solvers.em.explain import uncertainty
+from solvers.em.explain.stepping import story_of
+from solvers.em.explain.story import Arrangement
+from solvers.em.steps import Step, at_the_limit
+from solvers.numbers import Number, Style
+from solvers.working import Bar, Block, Cell, Equation, Table, Words, Working
+from solvers.working.table import Combinations
+
+ESTIMATE, SE, BAR, PICTURE = "estimate", "se", "", "○ complete  ● EM"
+INTERVAL, RANGE, BOUNDS = ("95% from", "95% to"), ("least", "most"), ("at least", "at most")
+COMPLETE = "complete cases"
+NOT_IDENTIFIED = "not identified"
+_MANY = 1000
+
+
+class Results:
+    """`of_parameters`: the estimates are the model's own, in order, rather than a query's."""
+
+    def __init__(self, estimates: Estimates, of_parameters: bool = False) -> None:
+        self.estimates, self.fit, self.of_parameters = estimates, estimates.fit, of_parameters
+        self.answer = estimates if isinstance(estimates, Answer) else None
+        self.story = story_of(self.fit.model)
+
+    @cached_property
+    def limit(self) -> tuple[Step, Step]:
+        return at_the_limit(self.fit.model, self.fit.theta, self.fit.exact)
+
+    @cached_property
+    def exact(self) -> Sequence[Number] | None:
+        if self.fit.exact is None or not self.answer:
+            return None
+        layout = self.answer.layout
+        tops, bottoms = layout.split(self.fit.model.marginal(self.fit.exact, layout.axes))
+        return [top / bottom if bottom else None for top, bottom in zip(tops, bottoms, strict=True)]
+
+    def p(self, index: int) -> Number:
+        return self.exact[index] if self.exact else _number(self.estimates.p[index])
+
+    def name(self, index: int) -> str:
+        if self.answer:
+            return str(self.answer.layout.cell_query(index))
+        return self.story.symbol(index, self.limit[1]).name
+
+    def measures(self, bounds: bool = False) -> list[str]:
+        """The columns that have something to say."""
+        estimates, answer = self.estimates, self.answer
+        measures = [ESTIMATE]
+        if estimates.has_ranges and estimates.ranges_are_quick:
+            measures += RANGE
+        if not np.isnan(estimates.se).all():
+            measures += [SE, *INTERVAL] if answer else [SE]
+        if answer and answer.sample.has_gaps:
+            measures.append(COMPLETE)
+        if bounds and answer and not answer.sample.is_whole and answer.bounds_are_quick:
+            measures += BOUNDS
+        return measures
+
+    def table(
+        self,
+        measures: Sequence[str] | None = None,
+        title: str | None = None,
+        order: Sequence[int] | None = None,
+        arrangement: Arrangement | None = None,
+        coloured: Sequence[int] = (),
+    ) -> Table:
+        """`order` picks and sorts the rows. The `coloured` ones match the curves of a plot."""
+
+        def cell(index: int, measure: str) -> Cell:
+            tinted = index in coloured and measure in (ESTIMATE, BAR)
+            return replace(
+                self.cell(index, measure), colour=coloured.index(index) if tinted else None
+            )
+
+        shown = self.measures(bounds=not self.of_parameters) if measures is None else measures
+        layout = (arrangement or self._arrangement()).in_order(order)
+        if title is None:
+            title = (
+                "Estimates"
+                if self.of_parameters or not self.answer
+                else str(self.answer.layout.query)
+            )
+        return layout.table(title, shown, cell, self.why, self._key())
+
+    def cell(self, index: int, measure: str) -> Cell:
+        estimates, many = self.estimates, len(self.estimates.value) > _MANY
+        if measure == ESTIMATE:
+            if estimates.unidentified[index]:
+                return Cell(NOT_IDENTIFIED)
+            mark = "?" if self.fit.identified is None else "*" * self._on_boundary(index)
+            return Cell(self.p(index), mark=mark, significant=many and self.fit.identified is True)
+        if measure == BAR:
+            return Cell(Bar(float(np.nan_to_num(estimates.p[index])) / self._widest))
+        if measure == SE:
+            return Cell("" if math.isnan(se := float(estimates.se[index])) else se)
+        if measure in INTERVAL:
+            return _end(estimates.interval(index), INTERVAL.index(measure))
+        if measure in RANGE:
+            return _end(estimates.range(index), RANGE.index(measure))
+        assert self.answer
+        if measure == COMPLETE:
+            return Cell(self.answer.complete_case(index))
+        if not (ends := self.answer.bounds(index).ends):
+            return Cell("")
+        if measure in BOUNDS:
+            return _end(ends, BOUNDS.index(measure))
+        p, complete = _number(estimates.p[index]), self.answer.complete_case(index)
+        ring = None if complete is None else float(complete)
+        return Cell(Bar(float(ends[1]), float(ends[0]), p, ring))
+
+    def why(self, index: int, measure: str, style: Style) -> Working:
+        name, estimates, answer = self.name(index), self.estimates, self.answer
+        if answer and measure == COMPLETE:
+            return uncertainty.why_complete_case(answer, index, name, style)
+        if answer and measure in (*BOUNDS, PICTURE):
+            return uncertainty.why_bounds(answer, index, name, style)
+        if estimates.unidentified[index]:
+            return uncertainty.why_not_identified(estimates, index, name, style)
+        if math.isnan(estimates.value[index]):
+            said = "The fit gives its condition no probability, so there is nothing to divide by."
+            return Working(f"Why {name} is undefined", [said], style)
+        if measure == SE or measure in INTERVAL:
+            return uncertainty.why_error(estimates, index, name, style, measure in INTERVAL)
+        if self.of_parameters or not answer:
+            return self.story.why(index, self.fit.start, *self.limit, style)
+        return Working(f"Why {name} = {style(self.p(index))}", self._sums(answer, index), style)
+
+    def _sums(self, answer: Answer, index: int) -> list[Block]:
+        layout, step = answer.layout, self.limit[0]
+        event, condition = layout.masks(index)
+        formula = self.story.probability(layout, event & condition, step)
+        if not layout.query.given:
+            said = "Add up the fitted probability of all the ways for it to happen."
+        else:
+            formula /= self.story.probability(layout, condition, step)
+            said = "The fitted probability of both, over that of the condition."
+        return [Equation(Words(self.name(index), self.p(index)), formula), said]
+
+    def _arrangement(self) -> Arrangement:
+        if not self.answer:
+            return self.story.arrangement
+        cells = Combinations(self.answer.layout.ranging)
+        if not cells.names:
+            return Arrangement(("",), [(str(self.answer.layout.query),)])
+        return Arrangement(cells.names, cells)
+
+    @cached_property
+    def _widest(self) -> float:
+        largest = float(np.nan_to_num(self.estimates.p).max())
+        return largest if 0 < largest < 0.25 else 1
+
+    def _on_boundary(self, index: int) -> bool:
+        return bool(self.estimates.on_boundary[index]) and self.fit.model.sample.of_people
+
+    def _key(self) -> str:
+        if self.fit.identified is None:
+            return "? Not checked: the data may fit other values just as well."
+        if self.estimates.on_boundary.any() and self.fit.model.sample.of_people:
+            return "* On the boundary, at 0 or 1, where a standard error would be false precision."
+        return ""
+
+
+def _number(value: float) -> float | None:
+    return None if math.isnan(value) else float(value)
+
+
+def _end(ends: tuple[Number, Number] | None, which: int) -> Cell:
+    return Cell(ends[which] if ends else "")

@@ -1,0 +1,187 @@
+"""What a model must say of itself for its steps to be explained, tabulated and plotted."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from solvers.counts import Variable
+from solvers.em.model import Model
+from solvers.em.sample import Mask
+from solvers.em.start import Start
+from solvers.em.steps import Step
+from solvers.names import counted
+from solvers.numbers import Number, Style, exact
+from solvers.query.layout import Layout
+from solvers.working import (
+    Block,
+    Cell,
+    Equation,
+    Expr,
+    Log,
+    Num,
+    Sum,
+    Symbol,
+    Table,
+    Words,
+    Working,
+)
+from solvers.working.notation import superscript
+from solvers.working.table import Combinations, Labels, Side
+
+MOST_TERMS = 8
+
+
+def at(t: int) -> str:
+    """The mark of step t on a symbol. The limit has none."""
+    return superscript(f"({t})") if t >= 0 else ""
+
+
+class Arrangement(NamedTuple):
+    """Some numbered quantities as a table: one column of them, or one for each of some classes."""
+
+    names: Labels
+    rows: Sequence[Labels]
+    classes: Labels = ()
+    index_at: Callable[[int, int], int] = lambda row, _: row
+
+    def in_order(self, order: Sequence[int] | None) -> "Arrangement":
+        if order is None:
+            return self
+        rows = Side(len(order), lambda row: self.rows[order[row]])
+        return self._replace(
+            rows=rows, index_at=lambda row, group: self.index_at(order[row], group)
+        )
+
+    def table(
+        self,
+        title: str,
+        measures: Sequence[str],
+        cell: Callable[[int, str], Cell],
+        why: Callable[[int, str, Style], Working],
+        note: str = "",
+    ) -> Table:
+        """`cell` and `why` take a quantity's number and one of the `measures`."""
+
+        def locate(row: int, column: int) -> tuple[int, str]:
+            group, measure = divmod(column, len(measures))
+            return self.index_at(row, group), measures[measure]
+
+        layers = [Variable("class", self.classes)] * bool(self.classes)
+        top = Combinations([*layers, Variable("", tuple(measures))])
+        return Table(
+            title,
+            self.names,
+            self.rows,
+            top.names,
+            top,
+            lambda row, column: cell(*locate(row, column)),
+            lambda row, column, style: why(*locate(row, column), style),
+            note,
+        )
+
+
+class Story(ABC):
+    """`before` is always the step whose E-step is meant: q⁽ᵗ⁾ comes from step t − 1."""
+
+    def __init__(self, model: Model) -> None:
+        self.model, self.sample = model, model.sample
+
+    @abstractmethod
+    def name(self, index: int) -> str:
+        """A parameter's short name, for plots and headings."""
+
+    @abstractmethod
+    def symbol(self, index: int, step: Step) -> Symbol: ...
+
+    @property
+    @abstractmethod
+    def arrangement(self) -> Arrangement: ...
+
+    @abstractmethod
+    def notation(self) -> list[Block]:
+        """What the model is, and what its symbols mean."""
+
+    @abstractmethod
+    def e_step(self) -> Block: ...
+
+    @abstractmethod
+    def m_step(self) -> Block: ...
+
+    @abstractmethod
+    def started(self, index: int, start: Start, step: Step) -> list[Block]:
+        """Where a parameter's first value came from."""
+
+    @abstractmethod
+    def updated(self, index: int, before: Step, step: Step) -> list[Block]:
+        """The M-step for one parameter, with its numbers."""
+
+    @abstractmethod
+    def shared(self, index: int, before: Step) -> list[Block]:
+        """The q's that went into one parameter, with their numbers."""
+
+    @abstractmethod
+    def expected(self, index: int, before: Step) -> Equation:
+        """The expected count behind one parameter."""
+
+    @abstractmethod
+    def q_table(self, before: Step) -> Table: ...
+
+    @abstractmethod
+    def filled_table(self, before: Step) -> Table: ...
+
+    @abstractmethod
+    def chance(self, row: int, step: Step) -> Expr:
+        """The probability of one row of answers."""
+
+    @abstractmethod
+    def probability(self, layout: Layout, cells: Mask, step: Step) -> Expr:
+        """The total probability of some cells of a query's dense array."""
+
+    def why(
+        self, index: int, start: Start, before: Step | None, step: Step, style: Style
+    ) -> Working:
+        symbol = self.symbol(index, step)
+        title = f"Why {symbol.name} = {style(symbol.value)}"
+        if before is None:
+            return Working(title, [*self.started(index, start, step), self.meaning(index)], style)
+        blocks = [*self.updated(index, before, step), *self.shared(index, before)]
+        if step.t < 0:
+            blocks.append("At the limit, a step gives back the values that it was given.")
+        return Working(title, [*blocks, self.meaning(index)], style)
+
+    @abstractmethod
+    def meaning(self, index: int) -> str: ...
+
+    def why_expected(self, index: int, before: Step, style: Style) -> Working:
+        equation = self.expected(index, before)
+        title = f"Why {equation.result.name} = {style(equation.result.value)}"
+        return Working(title, [equation, *self.shared(index, before)], style)
+
+    def why_log_likelihood(self, step: Step, style: Style) -> Working:
+        counts = self.model.counts
+        rows = heaviest(counts, np.arange(len(counts)), 12)
+        terms = [Num(exact(counts[row])) * Log(self.chance(row, step)) for row in rows]
+        total = Symbol(f"ℓ{at(step.t)}", step.log_likelihood)
+        said = (
+            "Each row of answers adds its count times the log of its probability. EM never lets "
+            "this sum fall."
+        )
+        equation = Equation(total, with_the_rest(terms, len(counts), total.value))
+        return Working(f"Why the log-likelihood is {style(total.value)}", [equation, said], style)
+
+
+def heaviest(weights: np.ndarray, items: np.ndarray, most: int = MOST_TERMS) -> list[int]:
+    """All of `items` in order if they are few; otherwise those with the largest weights."""
+    if len(items) > most:
+        items = items[np.argpartition(-weights, most - 2)[: most - 2]]
+    return sorted(items.tolist())
+
+
+def with_the_rest(terms: Sequence[Expr], of: int, total: Number) -> Expr:
+    """A sum of `of` terms, in which those that are not shown are taken together."""
+    if len(terms) == of:
+        return Sum(terms)
+    rest = (Num(total) - Sum(terms)).evaluate()
+    return Sum([*terms, Words(counted(of - len(terms), "more term"), rest)])

@@ -1,0 +1,210 @@
+"""The figures that describe a fit as a whole, and the comparison of several fits."""
+
+import math
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from solvers.em.answers import OddsRatio, odds_ratio
+from solvers.em.checks import Test
+from solvers.em.estimates import Z95
+from solvers.em.explain.stepping import story_of
+from solvers.em.fit import Fit
+from solvers.em.full_table import FullTable
+from solvers.em.latent import LatentClasses
+from solvers.em.solution import Solution
+from solvers.em.steps import at_the_limit, first_step, steps_from
+from solvers.numbers import Number, Style, exact
+from solvers.statistics import evidence, p_value_text
+from solvers.working import (
+    Block,
+    Cell,
+    Equation,
+    Log,
+    Num,
+    Plot,
+    Series,
+    Symbol,
+    Table,
+    Words,
+    Working,
+)
+from solvers.working.notation import superscript
+
+_RATE_WORK = 2e7
+
+
+class Figure(NamedTuple):
+    label: str
+    cell: Cell
+    why: Callable[[Style], Working]
+
+
+def summary_table(solution: Solution, style: Style, note: str = "") -> Table:
+    figures = [*_likelihood(solution.fit, style), *diagnostics(solution)]
+    rows = [(figure.label, figure.cell) for figure in figures]
+    return Table.of("The fit", ("", "value"), rows, lambda row, _, s: figures[row].why(s), note)
+
+
+def comparison_table(solution: Solution, style: Style) -> Table:
+    best = solution.fit.bic or 0
+    figures = []
+    for fit in solution.fits:
+        behind = Equation(Words("behind", (fit.bic or 0) - best), Symbol("BIC", fit.bic) - best)
+        said = "How far its BIC is above the best. Over 6 is strong evidence against a model."
+        gap = Figure("behind", Cell(behind.result.value, digits=1), _page("BIC", behind, said))
+        figures.append([*_likelihood(fit, Style(min(style.digits, 2))), gap])
+    marks = [" †" * (fit.identified is False) + " !" * (not fit.converged) for fit in solution.fits]
+    rows: list[list[Cell | str]] = [
+        [fit.model.name + mark, *(figure.cell for figure in own)]
+        for fit, mark, own in zip(solution.fits, marks, figures, strict=True)
+    ]
+    keys = {"†": "† Not identified.", "!": "! Did not converge."}
+    return Table.of(
+        "Models, ranked by BIC",
+        ("model", *(figure.label for figure in figures[0])),
+        rows,
+        lambda row, column, style: figures[row][column].why(style),
+        " ".join(key for sign, key in keys.items() if sign in "".join(marks)),
+    )
+
+
+def comparison_plot(solution: Solution) -> Plot:
+    fits = sorted(solution.fits, key=lambda fit: fit.model.free_parameters)
+    classes = [fit.model.classes for fit in fits if isinstance(fit.model, LatentClasses)]
+    by_class = len(classes) == len(fits)
+    x = classes if by_class else [fit.model.free_parameters for fit in fits]
+    series = [
+        Series("BIC", x, [fit.bic or 0 for fit in fits], 0, joined=by_class),
+        Series("AIC", x, [fit.aic or 0 for fit in fits], 1, joined=by_class),
+    ]
+    return Plot("Lower is better", "classes" if by_class else "parameters", "criterion", series)
+
+
+def _page(title: str, *blocks: Block) -> Callable[[Style], Working]:
+    return partial(Working, title, blocks)
+
+
+def _likelihood(fit: Fit, style: Style) -> Iterator[Figure]:
+    model, size = fit.model, fit.model.free_parameters
+    digits = fit.sure_digits(style.digits)
+
+    def why_likelihood(style: Style) -> Working:
+        return story_of(model).why_log_likelihood(at_the_limit(model, fit.theta, None)[0], style)
+
+    yield Figure("log-likelihood", Cell(fit.log_likelihood, digits=digits), why_likelihood)
+    yield Figure("parameters", Cell(size), _page("The free parameters", *_counting(fit)))
+    k, twice = Symbol("k", size), 2 * Symbol("ℓ", fit.log_likelihood)
+    n = Symbol("ñ", exact(model.sample.used.total))
+    for name, value, price in (("AIC", fit.aic, Num(2)), ("BIC", fit.bic, Log(n))):
+        if value is not None:
+            said = "The fit, charged for each of the k parameters. Lower is better."
+            why = _page(name, Equation(Words(name, value), k * price - twice), said)
+            yield Figure(name, Cell(value, digits=digits), why)
+
+
+def _counting(fit: Fit) -> list[Block]:
+    model, k = fit.model, Symbol("k", fit.model.free_parameters)
+    if isinstance(model, LatentClasses):
+        classes, each = Num(model.classes), model.levels - len(model.sample.shape)
+        said = "The shares, less one; and in each class, each question's levels, less one."
+        return [Equation(k, classes - 1 + classes * each), said]
+    if type(model) is FullTable:
+        cells = Num(int(model.sample.allowed.sum()))
+        return [Equation(k, cells - 1), "The possible cells, less one because they sum to 1."]
+    return [
+        f"There are {k.value}. Each set of variables within a term adds the product of their "
+        "numbers of levels, each less one. Impossible cells can take some away."
+    ]
+
+
+def diagnostics(solution: Solution) -> Iterator[Figure]:
+    fit = solution.fit
+    if fit.information and fit.information.missing:
+        missing = fit.information.missing
+        yield Figure("missing information", Cell(missing), partial(_why_missing, fit, missing))
+    if odds := odds_ratio(fit):
+        why = _page("The odds ratio", *_odds(fit, odds))
+        yield Figure("odds ratio", Cell(odds.value), why)
+        for label, end in zip(("95% from", "95% to"), odds.interval or (), strict=False):
+            yield Figure(f"odds ratio, {label}", Cell(end), why)
+    if type(fit.model) is not FullTable:
+        yield from _test("against the full table", solution.against_full_table(fit), _FITS)
+    if solution.sample.has_gaps:
+        yield from _test("missing completely at random", solution.mcar, _MCAR)
+
+
+def _why_missing(fit: Fit, missing: float, style: Style) -> Working:
+    blocks: list[Block] = [
+        f"In the worst direction, {missing:.0%} of the information that complete data would hold "
+        "is hidden. That is also the pace of EM: near the limit, each plain step leaves that share "
+        "of the distance."
+    ]
+    if fit.identified and (rate := _observed_rate(fit)):
+        blocks += [rate, "Here d is the distance of the steps from their limit."]
+    return Working("The fraction of missing information", blocks, style)
+
+
+def _observed_rate(fit: Fit) -> Equation | None:
+    """As late in the steps as rounding, and patience, allow."""
+    assert fit.information
+    free, distances = fit.information.free, []
+    for step in steps_from(fit.model, first_step(fit.model, fit.start)):
+        distances.append(float(np.linalg.norm((step.theta - fit.theta)[free])))
+        if distances[-1] < 1e-7 or step.t >= min(_RATE_WORK / fit.model.cost, 1000):
+            break
+    if step.t < 2 or distances[-1] > 0.01:
+        return None
+    last, before = (Symbol("d" + superscript(f"({step.t - i})"), distances[-1 - i]) for i in (0, 1))
+    return Equation(Words("pace", distances[-1] / distances[-2]), last / before)
+
+
+def _odds(fit: Fit, odds: OddsRatio) -> list[Block]:
+    a, b, c, d = map(Num, fit.model.marginal(fit.theta, (0, 1)).ravel().tolist())
+    rows, columns = fit.model.sample.variables
+    blocks: list[Block] = [
+        Equation(Words("odds ratio", odds.value), a * d / (b * c)),
+        f"The odds of {columns.name}={columns.levels[0]} when {rows.name}={rows.levels[0]}, over "
+        f"the same odds when {rows.name}={rows.levels[1]}. It is 1 if they are independent.",
+    ]
+    if odds.interval and odds.se_of_log and odds.se_of_log < 100:
+        centre, width = Log(Num(odds.value)), Symbol("z", Z95) * Words("se of log", odds.se_of_log)
+        low, high = map(math.log, odds.interval)
+        reason = "The 95% interval is symmetric on the log scale:"
+        blocks += [Equation(Words("log from", low), centre - width, reason)]
+        blocks += [Equation(Words("log to", high), centre + width)]
+    return blocks
+
+
+_MCAR = (
+    "If answers go missing completely at random, one table describes people whatever they left "
+    "out. ℓ₁ gives each pattern of gaps a table of its own, and ℓ₀ gives them all the same one.",
+    "those with gaps differ from the rest. EM allows for that; the complete cases alone do not",
+)
+_FITS = (
+    "ℓ₁ is the full table's log-likelihood, and ℓ₀ is this model's. The degrees of freedom are the "
+    "parameters that the model does without. The p-value is rough if many cells are thin.",
+    "the model leaves something out",
+)
+
+
+def _test(name: str, test: Test | str, wording: tuple[str, str]) -> Iterator[Figure]:
+    title, (idea, claim) = f"Test: {name}", wording
+    if isinstance(test, str):
+        yield Figure(name, Cell("no test"), _page(title, f"There is no test, because {test}."))
+        return
+    why = _page(
+        title,
+        Equation(
+            Symbol("G²", test.g2),
+            2 * (Symbol("ℓ₁", test.richer) - Symbol("ℓ₀", min(test.poorer, test.richer))),
+        ),
+        f"On {test.df} degree{'s' * (test.df != 1)} of freedom, {p_value_text(test.p_value)}. "
+        f"There is {evidence(test.p_value)} evidence that {claim}.",
+        idea,
+    )
+    values: dict[str, Number] = {"G²": test.g2, "df": test.df, "p": test.p_value}
+    for label, value in values.items():
+        yield Figure(f"{name}: {label}", Cell(value, significant=label == "p"), why)

@@ -1,0 +1,247 @@
+"""The steps of a full table, with their numbers put in."""
+
+from fractions import Fraction
+from functools import cached_property
+
+import numpy as np
+
+from solvers.em.answers import joint_query
+from solvers.em.explain import proofs
+from solvers.em.explain.story import Arrangement, Story, at, heaviest, with_the_rest
+from solvers.em.explain.symbols import Subscripts
+from solvers.em.full_table import FullTable
+from solvers.em.incidence import Lists
+from solvers.em.sample import Mask
+from solvers.em.start import Start
+from solvers.em.steps import Step
+from solvers.numbers import Number, Style, exact
+from solvers.query.layout import Layout
+from solvers.working import (
+    Block,
+    Bullets,
+    Cell,
+    Equation,
+    Expr,
+    Line,
+    Num,
+    Proof,
+    Symbol,
+    Table,
+    Working,
+)
+from solvers.working.notation import subscript
+from solvers.working.table import Combinations, Side
+
+_MOST_QS = 5000
+_TWO_WAY_COUNT = "nᵢⱼ + nᵢₕ qᵢₕ⁽ᵗ⁾(x₂=j) + nₕⱼ qₕⱼ⁽ᵗ⁾(x₁=i)"
+_GENERAL_COUNT = "∑ᵣ nᵣ qᵣ⁽ᵗ⁾(x)"
+
+
+class TableStory(Story):
+    model: FullTable
+
+    def __init__(self, model: FullTable) -> None:
+        super().__init__(model)
+        self.subscripts = Subscripts(self.sample)
+        self.cells = Combinations(self.sample.variables)
+        self.layout = Layout(joint_query(self.sample), self.sample.variables)
+        self.used = Symbol("ñ", exact(self.sample.used.total))
+        self.two_way = len(self.sample.shape) == 2 and not self.sample.coarsened
+
+    def name(self, index: int) -> str:
+        return "α" + self.subscripts.of(self.cells.codes(index))
+
+    def symbol(self, index: int, step: Step) -> Symbol:
+        return Symbol(self.name(index) + at(step.t), step.value(index))
+
+    def meaning(self, index: int) -> str:
+        return f"{self.name(index)} is {self.layout.cell_query(index)}."
+
+    @cached_property
+    def arrangement(self) -> Arrangement:
+        rows = Side(self.model.size, lambda i: (self.name(i), ", ".join(self.cells[i])))
+        return Arrangement(("", ", ".join(self.sample.names)), rows)
+
+    def notation(self) -> list[Block]:
+        if self.two_way:
+            symbols = (
+                "The parameters are αᵢⱼ = P(x₁=i, x₂=j). The counts are nᵢⱼ, with h in place of a "
+                "hidden answer."
+            )
+        else:
+            symbols = (
+                "The parameters are the cells' probabilities α, with a subscript for each "
+                "variable in turn. The counts are n, with h in place of a hidden answer"
+                + ", and brackets round the levels of a coarsened one" * self.sample.coarsened
+                + "."
+            )
+        steps = "A mark such as ⁽ᵗ⁾ is the step: q⁽ᵗ⁾ comes from α⁽ᵗ⁻¹⁾, and α⁽ᵗ⁾ from q⁽ᵗ⁾."
+        return [Bullets(self.subscripts.legend()), f"{symbols} {steps}"]
+
+    def e_step(self) -> Block:
+        if not self.two_way:
+            setting = (
+                "Let r be a row of answers, given by nᵣ people. Number the ways to fill in its "
+                "gaps by j, and let αᵣⱼ be the probability of the cell that way j leads to. A "
+                "complete row has just one way."
+            )
+            return Proof(proofs.general_e_step(setting, "the ways to fill in r"))
+        over_i, over_j = (
+            " + ".join(f"α{form.format(subscript(tag))}⁽ᵗ⁻¹⁾" for tag in sorted(tags))
+            if len(tags) <= 3 and max(map(len, tags)) == 1
+            else f"∑ₖ α{form.format('ₖ')}⁽ᵗ⁻¹⁾"
+            for form, tags in zip(("{}ⱼ", "ᵢ{}"), self.subscripts.tags, strict=True)
+        )
+        return Proof(proofs.two_way_e_step(over_j, over_i))
+
+    def m_step(self) -> Block:
+        names = ("ᵢⱼ", "ₖₗ", _TWO_WAY_COUNT) if self.two_way else ("ₓ", "ᵤ", _GENERAL_COUNT)
+        return Proof([*self.filling(), *proofs.proportions(*names), proofs.never_falls("α")])
+
+    def filling(self) -> list[Line]:
+        if self.two_way:
+            return proofs.filled_table("ᵢⱼ", _TWO_WAY_COUNT)
+        meaning = (
+            "Here x is a cell, and qᵣ(x) is q for the way that leads to it, or 0 if none does. "
+        )
+        return proofs.filled_table("ₓ", _GENERAL_COUNT, meaning)
+
+    def started(self, index: int, start: Start, step: Step) -> list[Block]:
+        result, weights = self.symbol(index, step), start.weights * self.sample.allowed
+        if not self.sample.allowed[index]:
+            return ["This cell is impossible, so it starts at 0 and stays there."]
+        if start.kind == "random":
+            return ["The start was drawn at random."]
+        if start.kind == "typed":
+            return [Equation(result, Num(weights[index]) / weights.sum()), "This start was typed."]
+        total = exact(float(weights.sum()))
+        if start.kind == "uniform":
+            return [Equation(result, Num(1) / total), "Every cell starts alike."]
+        complete = self.sample.complete(range(len(self.sample.shape))).ravel()
+        own = Symbol("n" + self.name(index)[1:], exact(complete[index]))
+        if start.kind == "padded":
+            half, cells = (
+                Fraction(exact(weights[index] - complete[index])),
+                int((weights > 0).sum()),
+            )
+            padded = (own + half) / (Num(exact(complete.sum())) + Num(cells) * half)
+            return [Equation(result, padded), start.note]
+        said = f"EM starts from the complete cases: the {total} who answered every question."
+        return [Equation(result, own / total), said]
+
+    def updated(self, index: int, before: Step, step: Step) -> list[Block]:
+        top = self._filled(index, before)
+        if not self.model.has_prior:
+            return [Equation(self.symbol(index, step), top / self.used)]
+        added = exact(float(np.max(self.model.prior)))
+        top += Symbol("A", added if self.sample.allowed[index] else 0)
+        bottom = self.used + Num(int(self.sample.allowed.sum())) * Symbol("A", added)
+        return [Equation(self.symbol(index, step), top / bottom)]
+
+    def shared(self, index: int, before: Step) -> list[Block]:
+        rows = self._rows_of(index)[0]
+        return [self._q(row, index, before) for row in rows if not self.sample.is_complete[row]]
+
+    def expected(self, index: int, before: Step) -> Equation:
+        formula = self._filled(index, before)
+        value = float(before.expected[index]) if before.exact is None else formula.evaluate()
+        return Equation(Symbol(f"m{self.name(index)[1:]}{at(before.t + 1)}", value), formula)
+
+    def chance(self, row: int, step: Step) -> Expr:
+        return self._total(self._cells_of(row), step)
+
+    def probability(self, layout: Layout, cells: Mask, step: Step) -> Expr:
+        places = np.arange(self.model.size).reshape(self.sample.shape)
+        chosen = np.moveaxis(places, layout.axes, range(len(layout.axes)))[cells]
+        return self._total(np.sort(chosen.ravel()), step)
+
+    def _total(self, cells: np.ndarray, step: Step) -> Expr:
+        shown = [self.symbol(cell, step) for cell in heaviest(step.theta[cells], cells)]
+        values = step.theta if step.exact is None else step.exact
+        return with_the_rest(shown, len(cells), values[cells].sum())
+
+    def q_table(self, before: Step) -> Table:
+        pairs, used = self._pairs, self.sample.used
+
+        def labels(line: int) -> tuple[str, ...]:
+            row, cell = pairs[line]
+            codes = zip(self.sample.variables, used.rows[row], self.cells.codes(cell), strict=True)
+            said = [
+                v.levels[code] if code == was else f"[{v.levels[code]}]" for v, was, code in codes
+            ]
+            return self._q_name(row, cell, before), ", ".join(said)
+
+        def why(line: int, _: int, style: Style) -> Working:
+            row, cell = pairs[line]
+            q = self._q(row, cell, before)
+            said = (
+                f"Of those with {self.sample.describe(used.rows[row])}, this share is expected to "
+                f"be in the cell {', '.join(self.cells[cell])}."
+            )
+            return Working(f"Why {q.result.name} = {style(q.result.value)}", [q, said], style)
+
+        return Table(
+            f"E-step {before.t + 1}: the hidden answers",
+            ("", "[filled in]"),
+            Side(len(pairs), labels),
+            ("",),
+            [("q",)],
+            lambda line, _: Cell(self._q(*pairs[line], before).result.value),
+            why,
+            f"The first {len(pairs):,} only." if len(pairs) == _MOST_QS else "",
+        )
+
+    def filled_table(self, before: Step) -> Table:
+        def cell(index: int) -> Cell:
+            if before.exact is None:
+                return Cell(float(before.expected[index]), digits=2)
+            return Cell(Fraction(self.expected(index, before).result.value or 0), digits=2)
+
+        def why(index: int, _: str, style: Style) -> Working:
+            return self.why_expected(index, before, style)
+
+        return self.layout.table(f"E-step {before.t + 1}: filled in", {"count": cell}, why)
+
+    @cached_property
+    def _pairs(self) -> list[tuple[int, int]]:
+        """Each incomplete row, with each cell that it could be in."""
+        pairs: list[tuple[int, int]] = []
+        for row in np.flatnonzero(~self.sample.is_complete).tolist():
+            pairs += [(row, cell) for cell in self._cells_of(row)[:_MOST_QS].tolist()]
+            if len(pairs) >= _MOST_QS:
+                break
+        return pairs[:_MOST_QS]
+
+    def _cells_of(self, row: int) -> np.ndarray:
+        cells = Lists(self.sample.fits, self.sample.used.rows[row : row + 1]).cells
+        possible: np.ndarray = cells[self.sample.allowed[cells]]
+        return possible
+
+    def _rows_of(self, index: int) -> tuple[list[int], int]:
+        """The rows that give a cell the most people, and how many rows allow it in all."""
+        used = self.sample.used
+        rows = np.arange(len(used.rows) * self.sample.allowed[index])
+        for axis, code in enumerate(self.cells.codes(index)):
+            rows = rows[self.sample.fits[axis][:, code][used.rows[rows, axis]]]
+        return heaviest(used.counts[rows], rows), len(rows)
+
+    def _filled(self, index: int, before: Step) -> Expr:
+        (rows, of), used = self._rows_of(index), self.sample.used
+        terms: list[Expr] = []
+        for row in rows:
+            n = Symbol("n" + self.subscripts.of(used.rows[row].tolist()), exact(used.counts[row]))
+            terms.append(
+                n if self.sample.is_complete[row] else n * self._q(row, index, before).result
+            )
+        return with_the_rest(terms, of, float(before.expected[index]))
+
+    def _q_name(self, row: int, cell: int, before: Step) -> str:
+        codes = self.sample.used.rows[row].tolist()
+        hidden = self.subscripts.hidden(codes, self.cells.codes(cell))
+        return f"q{self.subscripts.of(codes)}{at(before.t + 1)}({hidden})"
+
+    def _q(self, row: int, cell: int, before: Step) -> Equation:
+        values = before.theta if before.exact is None else before.exact
+        q: Number = values[cell] / values[self._cells_of(row)].sum()
+        formula = self.symbol(cell, before) / self.chance(row, before)
+        return Equation(Symbol(self._q_name(row, cell, before), q), formula)

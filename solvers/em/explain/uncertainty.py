@@ -1,0 +1,127 @@
+"""Why an estimate is as sure, or as unsure, as it is."""
+
+import math
+from fractions import Fraction
+
+from solvers.em.answers import Answer
+from solvers.em.checks import never_together
+from solvers.em.estimates import Z95, Estimates
+from solvers.em.fit import Fit
+from solvers.em.full_table import FullTable
+from solvers.em.latent import LatentClasses
+from solvers.names import listed
+from solvers.numbers import Style, exact
+from solvers.working import Block, Equation, Expr, Log, Num, Symbol, Words, Working
+
+
+def why_no_errors(fit: Fit) -> str:
+    """Empty if the fit has standard errors."""
+    if not fit.model.sample.of_people:
+        return f"the data holds {fit.model.sample.answers.kind}, not counts of people"
+    if not fit.converged:
+        return "the fit did not converge"
+    return "" if fit.information else "the model is too large to work out its information"
+
+
+def why_error(estimates: Estimates, index: int, name: str, style: Style, interval: bool) -> Working:
+    fit, title = estimates.fit, f"The {'95% interval' if interval else 'standard error'} of {name}"
+    if reason := why_no_errors(fit):
+        return Working(title, [f"There is none, because {reason}."], style)
+    if estimates.on_boundary[index]:
+        said = (
+            "There is none. The estimate is on the boundary, where the likelihood is not shaped "
+            "like a bell. That does not mean that the true value is known."
+        )
+        return Working(title, [said], style)
+    p, se = Symbol("p", float(estimates.p[index])), Symbol("se", float(estimates.se[index]))
+    error = _error(estimates, index, p, se)
+    return Working(
+        title, [*_interval(estimates, index, p, se), *error] if interval else error, style
+    )
+
+
+def _error(estimates: Estimates, index: int, p: Symbol, se: Symbol) -> list[Block]:
+    model = estimates.fit.model
+    total, least = float(estimates.se[index]) ** 2, estimates.variance_if_complete(index)
+    complete, extra = Words("complete", least), Words("hidden", max(total - least, 0))
+    blocks: list[Block] = [Equation(se, (complete + extra) ** Fraction(1, 2))]
+    if type(model) is FullTable and not model.has_prior:
+        n: Expr = Symbol("ñ", exact(model.sample.used.total))
+        if (condition := float(estimates.bottom[index])) < 1 - 1e-12:
+            n *= Words("P(condition)", condition)
+        blocks.append(Equation(complete, p * (1 - p) / n))
+    return [
+        *blocks,
+        "The variance has two parts: what it would be with complete data, and what is added by "
+        f"all that is hidden, here {1 - least / total:.0%} of the whole. It comes from the "
+        "observed information, which is the curvature of the log-likelihood at its maximum.",
+    ]
+
+
+def _interval(estimates: Estimates, index: int, p: Symbol, se: Symbol) -> list[Block]:
+    low, high = estimates.interval(index) or (0, 1)
+    width = Symbol("z", Z95) * se / (p * (1 - p))
+    if (log_factor := float(width.evaluate() or 0)) > 300:
+        return ["The standard error is so large that the interval is all of 0 to 1."]
+    factor = Symbol("k", math.exp(log_factor))
+    return [
+        Equation(Words("from", low), p / (p + (1 - p) * factor)),
+        Equation(Words("to", high), p / (p + (1 - p) / factor)),
+        Equation(Symbol("log k", Log(factor).evaluate()), width),
+        "The odds are divided and multiplied by k, which keeps the interval inside 0 to 1.",
+    ]
+
+
+def why_not_one_maximum(fit: Fit) -> str:
+    model = fit.model
+    if pairs := never_together(model.sample):
+        return f"nobody answered both {listed((f'{a} and {b}' for a, b in pairs), 'or', most=3)}"
+    if not isinstance(model, LatentClasses):
+        return "too few people answered these questions together to tell some cells apart"
+    if model.free_parameters >= model.sample.cells:
+        return (
+            f"{model.name} have {model.free_parameters:,} parameters, and the answers can fix at "
+            f"most {model.sample.cells - 1:,}"
+        )
+    return f"different sets of {model.name} fit the answers equally well"
+
+
+def why_not_identified(estimates: Estimates, index: int, name: str, style: Style) -> Working:
+    blocks: list[Block] = [
+        f"The likelihood has many maxima, because {why_not_one_maximum(estimates.fit)}. This "
+        "probability differs between them, so any one value would be arbitrary."
+    ]
+    if ends := estimates.range(index):
+        low, high = map(style, ends)
+        blocks.insert(0, f"Anything from {low} to {high} fits the data equally well.")
+    return Working(f"Why {name} is not identified", blocks, style)
+
+
+def why_complete_case(answer: Answer, index: int, name: str, style: Style) -> Working:
+    count, of = (exact(float(counts[index])) for counts in answer.complete_counts)
+    said = (
+        "This counts only those who answered all that it asks about. It is fair only if they are "
+        "like everyone else; EM also uses the partial answers."
+    )
+    equation = Equation(Words(name, answer.complete_case(index)), Num(count) / of)
+    return Working(f"{name} from the complete cases", [equation, said], style)
+
+
+def why_bounds(answer: Answer, index: int, name: str, style: Style) -> Working:
+    bounds, title = answer.bounds(index), f"What {name} could be, assuming nothing"
+    if not bounds.ends:
+        return Working(
+            title, ["Nobody could meet its condition, however the gaps are filled."], style
+        )
+    if not bounds.possibly_for or not bounds.possibly_against:
+        said = f"However the gaps are filled in, it is {bounds.ends[0]} wherever it is defined."
+        return Working(title, [said], style)
+    yes, maybe_yes, no, maybe_no = map(Num, bounds)
+    said = (
+        f"{style(yes.value)} surely count for it and {style(no.value)} surely against. Filling in "
+        f"the gaps, those for can rise to {style(maybe_yes.value)}, or those against to "
+        f"{style(maybe_no.value)}. The bounds are for this sample, whatever caused the gaps."
+    )
+    least = Equation(Words("at least", bounds.ends[0]), yes / (yes + maybe_no))
+    most = Equation(Words("at most", bounds.ends[1]), maybe_yes / (maybe_yes + no))
+    return Working(title, [least, most, said], style)

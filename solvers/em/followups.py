@@ -1,0 +1,146 @@
+"""Questions that were never put to some people. Their blanks are not answers to fill in."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from solvers.counts import MISSING, Counts, Variable
+from solvers.em.sample import Sample
+from solvers.errors import Ambiguous, Choice, InputError
+from solvers.names import counted
+from solvers.query.language import Term, parse_conditions, quoted
+
+NOT_ASKED = "not asked"
+_FEWEST_PEOPLE, _STRAY_SHARE = 20, 1 / 20
+
+
+class Skip(NamedTuple):
+    """`B if A=no`: the question B was not put to those who gave that answer to A."""
+
+    question: str
+    when: tuple[Term, ...]
+
+    @classmethod
+    def parse(cls, text: str, names: Sequence[str] = ()) -> Self:
+        """A question's own wording may hold "if", so a split that leaves one of `names` wins."""
+        known = {name.casefold() for name in names}
+        splits = [
+            (_unquoted(text[: word.start()].strip()), text[word.end() :])
+            for word in re.finditer(r"\sif\s", text, re.IGNORECASE)
+            if text[: word.start()].count('"') % 2 == 0
+        ]
+        if not splits:
+            raise InputError(f"Write --not-asked like 'B if A=no', not '{text}'.")
+        question, rest = next((each for each in splits if each[0].casefold() in known), splits[0])
+        return cls(question, parse_conditions(rest))
+
+    def __str__(self) -> str:
+        return f"{quoted(self.question)} if {', '.join(map(str, self.when))}"
+
+
+def mark_skipped(counts: Counts, rules: Sequence[str]) -> Counts:
+    """The same rows in the same order, with the blanks that the rules cover made a level."""
+    skips = [Skip.parse(rule, counts.names) for rule in rules]
+    rows, variables = counts.rows.copy(), list(counts.variables)
+    for skip in skips:
+        levels = variables[axis := counts.axis(skip.question)].levels
+        if any(counts.axis(term.name) == axis for term in skip.when):
+            raise InputError(f"In '{skip}', a question cannot depend on its own answer.")
+        variables[axis] = Variable(counts.names[axis], tuple(dict.fromkeys((*levels, NOT_ASKED))))
+    # Over and over, since one skipped question can be the reason for skipping another.
+    for skip in skips * len(skips):
+        axis = counts.axis(skip.question)
+        skipped = rows[:, axis] == MISSING
+        for term in skip.when:
+            other = counts.axis(term.name)
+            skipped &= np.isin(rows[:, other], term.codes(variables[other]))
+        rows[skipped, axis] = variables[axis].levels.index(NOT_ASKED)
+    return replace(counts, variables=tuple(variables), rows=rows)
+
+
+def with_skips(counts: Counts, rules: Sequence[str], either: str | None) -> Sample:
+    """A sample in which only those whom the rules cover can be "not asked"."""
+    if not rules:
+        return Sample.of(counts, either)
+    marked = mark_skipped(counts, rules)
+    sample = Sample.of(marked.select(range(len(marked.names))), either)
+    skips = [Skip.parse(rule, counts.names) for rule in rules]
+    for axis in sorted({counts.axis(skip.question) for skip in skips}):
+        own = [skip for skip in skips if counts.axis(skip.question) == axis]
+        if NOT_ASKED not in counts.variables[axis].levels:
+            sample = _only_when_skipped(sample, axis, own)
+    return sample
+
+
+def _only_when_skipped(sample: Sample, axis: int, skips: Sequence[Skip]) -> Sample:
+    """Rule out "not asked" wherever each of the rules fails in at least one of its terms."""
+    cases = [sample.masks([Term(sample.names[axis], "=", (NOT_ASKED,))])]
+    for skip in skips:
+        cases = [
+            case | {other: case.get(other, ~holds) & ~holds}
+            for case in cases
+            for other, holds in sample.masks(skip.when).items()
+        ]
+    return replace(sample, impossible=(*sample.impossible, *cases))
+
+
+def require_all_asked(sample: Sample, rules: tuple[str, ...]) -> None:
+    """Refuse to guess when one answer to a question all but silences another question."""
+    answers = sample.used
+    if answers.kind == "probabilities":
+        return
+    people = answers.counts / (1 if sample.of_people else sample.one_person)
+    starts = np.cumsum([0, *(size + 1 for size in answers.shape)])
+    blank = answers.rows == MISSING
+    suspects = np.flatnonzero(people @ blank > _FEWEST_PEOPLE * (1 - _STRAY_SHARE))
+    if not suspects.size:
+        return
+
+    def givers(rows: np.ndarray) -> np.ndarray:
+        """How many of these rows' people gave each answer; slot 0 of a variable is its blank."""
+        slots = answers.rows[rows] + (starts[:-1] + 1)
+        return np.bincount(slots.ravel(), people[rows].repeat(len(starts) - 1), starts[-1])
+
+    gave = givers(np.arange(len(people)))
+    gave[starts[:-1]] = 0
+    for question in suspects:
+        went_on = gave - givers(np.flatnonzero(blank[:, question]))
+        silenced = (gave >= _FEWEST_PEOPLE) & (went_on < _STRAY_SHARE * gave)
+        for slot in np.flatnonzero(silenced):
+            axis = int(np.searchsorted(starts, slot, "right")) - 1
+            own = slice(starts[axis] + 1, starts[axis + 1])
+            if (went_on[own] > gave[own] / 2).any():
+                variable, name = answers.variables[axis], answers.names[question]
+                codes = np.flatnonzero(silenced[own])
+                raise _doubt(name, variable, codes, gave[own], went_on[own], rules)
+
+
+def _doubt(
+    question: str,
+    variable: Variable,
+    codes: np.ndarray,
+    gave: np.ndarray,
+    went_on: np.ndarray,
+    rules: tuple[str, ...],
+) -> Ambiguous:
+    levels = tuple(variable.levels[code] for code in codes)
+    term = Term(variable.name, "=" if len(levels) == 1 else "in", levels)
+    rule = str(Skip(question, (term,)))
+    typed = rule.replace("'", "'\\''")
+    return Ambiguous(
+        f"Of the {counted(round(gave[codes].sum()), 'person', 'people')} with {term}, "
+        f"{round(went_on[codes].sum()) or 'none'} answered {quoted(question)}, though most others "
+        "did. Were they not asked?",
+        f"If so, give --not-asked '{typed}'. If their answers are just missing, give --all-asked.",
+        [
+            Choice(f"Not asked: make '{NOT_ASKED}' a level", {"not_asked": (*rules, rule)}),
+            Choice("Everyone was asked: estimate the missing answers", {"all_asked": True}),
+        ],
+    )
+
+
+def _unquoted(name: str) -> str:
+    return name[1:-1].replace('""', '"') if len(name) > 1 and name[0] == name[-1] == '"' else name

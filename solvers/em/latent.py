@@ -1,0 +1,167 @@
+"""Latent classes: naive Bayes, with a class that nobody observed."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import combinations
+
+import numpy as np
+
+from solvers.counts import MAX_CELLS, MISSING, Codes, Floats
+from solvers.em.model import Expectation, Model
+from solvers.em.sample import Mask, Sample
+from solvers.errors import InputError
+from solvers.names import counted
+
+MAX_CLASSES = 50
+MAX_ANSWER_SLOTS = 100_000_000
+_TINY = 1e-300
+
+
+class LatentClasses(Model):
+    """`theta` holds each class's share, then class by class the chance of each level of each
+    question. A missing answer is simply left out of a person's product."""
+
+    def __init__(self, sample: Sample, classes: int, prior: float = 0) -> None:
+        super().__init__(sample, prior)
+        self.classes, self.name = classes, counted(classes, "class", "classes")
+        self.one_peak = classes == 1
+        self.starts = np.cumsum([0, *sample.shape])
+        self._answer_starts = np.cumsum([0, *sample.answers.shape])
+        self.levels = int(self.starts[-1])
+        self.size = classes * (1 + self.levels)
+        slots = len(sample.used.rows) * max(int(self._answer_starts[-1]), classes)
+        if slots > MAX_ANSWER_SLOTS:
+            raise InputError(
+                f"{len(sample.used.rows):,} distinct rows by {self.levels:,} levels is more than "
+                f"the limit of {MAX_ANSWER_SLOTS:,}. Use fewer variables with --columns."
+            )
+        self.cost = slots // 2 + 16 * classes * len(sample.used.rows)
+        self._gave = self._one_hot(sample.used.rows)
+        # Each pair of an answer and a level that it allows, in order of answer.
+        pairs = [np.nonzero(fit[:-1]) for fit in sample.fits]
+        self._answer = np.concatenate(
+            [a + at for (a, _), at in zip(pairs, self._answer_starts, strict=False)]
+        )
+        self._level = np.concatenate(
+            [level + at for (_, level), at in zip(pairs, self.starts, strict=False)]
+        )
+        self._first_pair = np.searchsorted(self._answer, np.arange(self._answer_starts[-1]))
+        lengths = [classes, *sample.shape * classes]
+        self._group_starts, self._group_lengths = np.cumsum([0, *lengths[:-1]]), lengths
+
+    @cached_property
+    def free_parameters(self) -> int:
+        return self.size - len(self._group_lengths)
+
+    def split(self, theta: Floats) -> tuple[Floats, Floats]:
+        """The shares (…, classes), and the profiles (…, classes, levels)."""
+        profiles = theta[..., self.classes :].reshape(*theta.shape[:-1], self.classes, self.levels)
+        return theta[..., : self.classes], profiles
+
+    def membership(self, theta: Floats, rows: Codes) -> Floats:
+        """(rows, classes): the chance that someone who gave these answers is in each class."""
+        return self._posterior(theta, self._one_hot(rows))[0].T
+
+    def log_chance(self, theta: Floats, rows: Codes) -> Floats:
+        return self._posterior(theta, self._one_hot(rows))[1]
+
+    def expect(self, theta: Floats) -> Expectation:
+        members, log_chances = self._posterior(theta, self._gave)
+        members *= self.counts
+        by_level = self._onto_levels(theta, members @ self._gave.T)
+        counts = np.concatenate([members.sum(axis=1), by_level.ravel()])
+        return Expectation(counts, float(self.counts @ log_chances))
+
+    def maximise(self, counts: Floats, theta: Floats) -> Floats:
+        # A trace of the old values decides a question that nobody in a class answered.
+        return super().maximise(counts + 1e-200 * theta, theta)
+
+    def totals(self, values: Floats) -> Floats:
+        sums = np.add.reduceat(values, self._group_starts, axis=-1)
+        return sums.repeat(self._group_lengths, axis=-1)
+
+    def marginal(self, theta: Floats, axes: Sequence[int]) -> Floats:
+        shape = [self.sample.shape[axis] for axis in axes]
+        if np.prod(shape, dtype=float) * self.classes > MAX_CELLS:
+            raise InputError("That query has too many cells. Ask about fewer variables.")
+        shares, profiles = self.split(theta)
+        joint = shares[..., None]
+        for axis in axes:
+            item = profiles[..., self.starts[axis] : self.starts[axis + 1]]
+            joint = (joint[..., None] * item[..., None, :]).reshape(*shares.shape, -1)
+        summed: Floats = joint.sum(axis=-2)
+        return summed.reshape(*theta.shape[:-1], *shape)
+
+    def information_cost(self, free: int) -> float:
+        return len(self.counts) * self.size**2 / 100
+
+    def missing_information(self, theta: Floats, directions: Floats, free: Mask) -> Floats:
+        everywhere = np.zeros((len(directions), self.size))
+        everywhere[:, free] = directions
+        by_class, by_level = self.split(everywhere)
+        profiles = self.split(theta)[1]
+        chances = self._onto_answers(profiles)
+        by_answer = self._onto_answers(profiles * by_level) / chances
+        members = self._posterior(theta, self._gave)[0]
+
+        # Doubt about the level behind a coarsened answer...
+        people = (members * self.counts) @ self._gave.T
+        covariance = _gram(by_level, self._onto_levels(theta, people)) - _gram(by_answer, people)
+        # ...and doubt about the class, which is a sum over pairs of classes.
+        features = np.vstack([np.ones(len(self.counts)), self._gave])
+        scores = np.concatenate([by_class[..., None], by_answer], axis=-1)
+        for one, other in combinations(range(self.classes), 2):
+            weighted = features * np.sqrt(self.counts * members[one] * members[other])
+            contrast = scores[:, one] - scores[:, other]
+            covariance += contrast @ (weighted @ weighted.T) @ contrast.T
+        return covariance
+
+    def arrange(self, theta: Floats, like: Floats | None = None) -> np.ndarray:
+        shares, profiles = self.split(theta)
+        order = np.argsort(-shares.round(9), kind="stable").tolist()
+        if like is not None:
+            left, order = order, []
+            for wanted in self.split(like)[1]:
+                order.append(left.pop(int(abs(profiles[left] - wanted).sum(axis=1).argmin())))
+        first, rest = self.split(np.arange(self.size, dtype=np.float64))
+        return np.concatenate([first[order], rest[order].ravel()]).astype(np.intp)
+
+    def spread(self, margins: Sequence[Floats]) -> Floats:
+        each_class = np.tile(np.concatenate(margins), self.classes)
+        return np.concatenate([np.ones(self.classes), each_class]) / self.classes
+
+    def _one_hot(self, rows: Codes) -> Floats:
+        """(answers, rows): 1 where a row gave an answer."""
+        gave = np.zeros((self._answer_starts[-1], len(rows)))
+        row, question = np.nonzero(rows != MISSING)
+        gave[self._answer_starts[question] + rows[row, question], row] = 1
+        return gave
+
+    def _posterior(self, theta: Floats, gave: Floats) -> tuple[Floats, Floats]:
+        """In logs until the largest is taken out, since a product of many chances underflows."""
+        shares, profiles = self.split(theta)
+        logs = np.log(self._onto_answers(profiles)) @ gave
+        logs += np.log(np.maximum(shares, _TINY))[:, None]
+        largest = logs.max(axis=0)
+        logs -= largest
+        members = np.exp(np.maximum(logs, -600, out=logs), out=logs)
+        total = members.sum(axis=0)
+        members /= total
+        return members, largest + np.log(total)
+
+    def _onto_answers(self, by_level: Floats) -> Floats:
+        sums = np.add.reduceat(by_level[..., self._level], self._first_pair, axis=-1)
+        return np.where(sums == 0, _TINY, sums)
+
+    def _onto_levels(self, theta: Floats, by_answer: Floats) -> Floats:
+        """Those who gave a coarsened answer are shared among the levels that it allows."""
+        profiles = self.split(theta)[1]
+        parts = profiles[:, self._level] / self._onto_answers(profiles)[:, self._answer]
+        by_level = np.zeros_like(profiles)
+        np.add.at(by_level.T, self._level, (parts * by_answer[:, self._answer]).T)
+        return by_level
+
+
+def _gram(directions: Floats, weights: Floats) -> Floats:
+    flat = directions.reshape(len(directions), -1)
+    return (flat * weights.ravel()) @ flat.T

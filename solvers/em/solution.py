@@ -1,0 +1,94 @@
+"""All that a request to EM found."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from solvers.counts import Floats
+from solvers.em import checks
+from solvers.em.answers import Answer, joint_query
+from solvers.em.estimates import Estimates, parameters
+from solvers.em.fit import Fit
+from solvers.em.full_table import FullTable
+from solvers.em.sample import Sample
+from solvers.job import Job, finish
+from solvers.numbers import Style
+from solvers.query.language import Query
+from solvers.request import Report
+from solvers.working import Working
+
+if TYPE_CHECKING:
+    from solvers.em.request import EmRequest
+
+_TOO_LARGE = "the full table is too large to fit for it"
+
+
+@dataclass(frozen=True, eq=False)
+class Solution:
+    """
+    Attributes:
+        fits: one for each model, the lowest BIC first.
+        full: the full table, against which the tests are made.
+        answers: one for each of the request's queries.
+    """
+
+    request: "EmRequest"
+    fits: tuple[Fit, ...]
+    full: Fit | None
+    answers: tuple[Answer, ...]
+
+    @property
+    def fit(self) -> Fit:
+        return self.fits[0]
+
+    @property
+    def sample(self) -> Sample:
+        return self.fit.model.sample
+
+    @property
+    def log_likelihood(self) -> float:
+        return self.fit.log_likelihood
+
+    @property
+    def converged(self) -> bool:
+        return all(fit.converged for fit in self.fits)
+
+    @cached_property
+    def estimates(self) -> Estimates:
+        """Of the parameters: a table's cells, or the classes' shares and then their profiles."""
+        if isinstance(self.fit.model, FullTable):
+            return Answer(self.fit, joint_query(self.sample))
+        return Estimates(self.fit, parameters)
+
+    @property
+    def table(self) -> Floats:
+        """The joint distribution, with an axis for each variable; NaN where not identified."""
+        return Answer(self.fit, joint_query(self.sample)).p.reshape(self.sample.shape)
+
+    def query(self, text: str) -> Answer:
+        """The answer to `P(…)` on the fitted distribution: `.p`, `.se`, `.interval(i)`."""
+        return Answer(self.fit, Query.parse(text))
+
+    @cached_property
+    def mcar(self) -> checks.Test | str:
+        """The test of "missing completely at random", or why there is none."""
+        if reason := checks.why_no_test(self.fit):
+            return reason
+        return checks.mcar(self.full) if self.full else _TOO_LARGE
+
+    def against_full_table(self, fit: Fit) -> checks.Test | str:
+        if reason := checks.why_no_test(fit):
+            return reason
+        return checks.against_full_table(fit, self.full) if self.full else _TOO_LARGE
+
+    def report(self, style: Style, explain: bool = False) -> Job[Report]:
+        from solvers.em.explain.report import report
+
+        return report(self, style, explain)
+
+    def working(self, digits: int = 4, fractions: bool = False) -> Working:
+        """The whole worked solution."""
+        return finish(self.report(Style(digits, fractions), explain=True)).page()
+
+    def _repr_markdown_(self) -> str:
+        return finish(self.report(Style()))._repr_markdown_()

@@ -1,0 +1,3 @@
+from tui.tabs.em.tab import EmTab
+
+__all__ = ["EmTab"]

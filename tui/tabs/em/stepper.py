@@ -1,0 +1,101 @@
+"""The state of the EM tab: the fit, and how far along the plain steps the user has gone."""
+
+from collections.abc import Callable
+
+from textual.message_pump import MessagePump
+
+from solvers.counts import Counts
+from solvers.em import EmRequest, Solution
+from solvers.em.steps import MAX_STEPS, Path, Settling, settling
+from solvers.errors import InputError
+from solvers.job import Progress
+from tui.widgets.runner import Runner
+
+
+class Stepper:
+    """Calls `changed` whenever there is something new to draw.
+
+    Attributes:
+        t: the step that is wanted. `path` catches up with it, at once unless steps are slow.
+        half_way: the E-step after `t` is done, and its M-step is not.
+        at_limit: the view has jumped to where the steps are heading.
+        problem: why there is no solution, if none is on its way.
+    """
+
+    def __init__(self, owner: MessagePump, changed: Callable[[], object]) -> None:
+        self.solution: Solution | None = None
+        self.path: Path | None = None
+        self.settling: Settling | None = None
+        self.problem: InputError | None = None
+        self.progress = Progress("Fitting")
+        self.t, self.half_way, self.at_limit, self.digits = 0, False, False, 0
+        self._changed = changed
+        self._fitting, self._walking = Runner(owner, self._report), Runner(owner, self._report)
+        self._settler = Runner(owner, lambda _: None)
+
+    @property
+    def busy(self) -> bool:
+        return self._fitting.busy or self._walking.busy
+
+    @property
+    def settled_at(self) -> int | None:
+        return self.settling.at.get(self.digits) if self.settling else None
+
+    def solve(self, counts: Counts, request: EmRequest, digits: int) -> None:
+        """Forget the old answer at once, but keep the place, so an edit shows at the same step."""
+        self.solution = self.path = self.settling = self.problem = None
+        self.digits = digits
+        self._walking.cancel()
+        self._settler.cancel()
+        self._fitting.start(request.solve(counts, digits), self._solved, self._failed)
+
+    def cancel(self) -> None:
+        if self._fitting.busy:
+            self._fitting.cancel()
+            self._failed(InputError("The fit was cancelled. Press r to start it again."))
+        elif self.path:
+            self.go(self.path.now.t)
+
+    def go(self, t: int, half_way: bool = False, at_limit: bool = False) -> None:
+        self.t, self.half_way, self.at_limit = min(max(t, 0), MAX_STEPS), half_way, at_limit
+        if self.path:
+            self._walking.start(self.path.to(self.t), self._arrived, self._failed)
+
+    def forward(self) -> None:
+        if not self.at_limit:
+            self.go(self.t + 1)
+
+    def back(self) -> None:
+        self.go(self.t - (not self.half_way and not self.at_limit))
+
+    def half_step(self) -> None:
+        if not self.at_limit:
+            self.go(self.t + self.half_way, half_way=not self.half_way)
+
+    def converge(self) -> None:
+        """Jump to the limit, with the steps up to where they settle if those are quick to take."""
+        quick = self.solution and (self.settled_at or 0) * self.solution.fit.model.cost < 2e7
+        self.go(max(self.t, self.settled_at or 0) if quick else self.t, at_limit=True)
+
+    def _solved(self, solution: Solution) -> None:
+        self.solution, fit = solution, solution.fit
+        self.path = Path.begin(fit.model, fit.start)
+        job = settling(fit, sorted({2, 3, 4, self.digits}))
+        self._settler.start(job, self._settled, self._failed)
+        self.go(self.t, self.half_way, self.at_limit)
+
+    def _settled(self, found: Settling) -> None:
+        self.settling = found
+        self._changed()
+
+    def _arrived(self, path: Path) -> None:
+        self.path = path
+        self._changed()
+
+    def _failed(self, problem: InputError) -> None:
+        self.solution, self.path, self.problem = None, None, problem
+        self._changed()
+
+    def _report(self, progress: Progress) -> None:
+        self.progress = progress
+        self._changed()
