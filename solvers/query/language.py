@@ -1,7 +1,7 @@
 """The query language: text to a `Query`, and a query back to text."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import TYPE_CHECKING, Any, Literal, Self
@@ -105,7 +105,7 @@ class Query:
         return replace(self, of=tuple(of), given=tuple(given))
 
     def __str__(self) -> str:
-        sides = (", ".join(map(str, side)) for side in (self.of, self.given) if side)
+        sides = (written(side) for side in (self.of, self.given) if side)
         return f"{self.kind}({' | '.join(sides)})"
 
 
@@ -116,6 +116,20 @@ def parse_conditions(text: str) -> tuple[Term, ...]:
         if term.ranges:
             raise InputError(f"In '{text}', {term.name} needs a value, as in {term}=x.")
     return terms
+
+
+def parse_names(text: str) -> tuple[str, ...]:
+    """A list such as `A, "B, or C"`, which may be empty."""
+    terms = _terms(_parse(text, "terms", "A, B")) if text.strip() else ()
+    for term in terms:
+        if not term.ranges:
+            raise InputError(f"In '{text}', give the name {quoted(term.name)} without a value.")
+    return tuple(term.name for term in terms)
+
+
+def written(terms: Iterable[Term | str]) -> str:
+    """Terms or names as a list that parses back to them."""
+    return ", ".join(quoted(term) if isinstance(term, str) else str(term) for term in terms)
 
 
 @cache

@@ -1,7 +1,9 @@
 """The part of answering `P(…)` that is the same on any distribution, counted or fitted."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import lru_cache
+from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,13 +11,14 @@ from numpy.typing import NDArray
 
 from solvers.counts import Variable
 from solvers.numbers import Style
-from solvers.query.language import Query, Term
+from solvers.query.language import Query, Term, written
 from solvers.working import Cell, Table, Working
 from solvers.working.table import Combinations
 
 Mask = NDArray[np.bool_]
 
-_MOST_COLUMNS = 8
+_MOST_COLUMNS, _WIDE_LABEL = 8, 12
+_CELLS_IN_VIEW = 4096
 
 
 class Pivot(NamedTuple):
@@ -30,18 +33,19 @@ class Layout:
 
     Attributes:
         ranging: the variables without a value, the condition's first. The last varies fastest.
+        strata: those of `ranging` that are in the condition.
         variables: all that the query names, `ranging` first: the axes of its dense array.
         axes: where each of `variables` is among those that the layout was given.
     """
 
     def __init__(self, query: Query, variables: Sequence[Variable]) -> None:
         self.query = query
-        self._strata = _ranging(query.given)
         ranging = _ranging(query.given + query.of)
         place = {variable.name: axis for axis, variable in enumerate(variables)}
         self.axes = tuple(place[name] for name in dict.fromkeys(ranging + query.names))
         self.variables = tuple(variables[axis] for axis in self.axes)
         self.ranging = self.variables[: len(ranging)]
+        self.strata = self.ranging[: len(_ranging(query.given))]
         self.size = math.prod(len(variable.levels) for variable in self.ranging)
         self._cells = Combinations(self.ranging)
 
@@ -54,7 +58,7 @@ class Layout:
         within = dense * self._allowed(self.query.given)
         both = within * self._allowed(self.query.of)
         top = both.sum(tuple(range(len(self.ranging) - last, 0)), keepdims=True)
-        bottom = within.sum(tuple(range(len(self._strata) - last, 0)), keepdims=True)
+        bottom = within.sum(tuple(range(len(self.strata) - last, 0)), keepdims=True)
         flat = (*dense.shape[: dense.ndim - last], self.size)
         return top.reshape(flat), np.broadcast_to(bottom, top.shape).reshape(flat)
 
@@ -62,10 +66,22 @@ class Layout:
         """The level code of each ranging variable in one cell."""
         return self._cells.codes(index)
 
+    def index(self, codes: Sequence[int]) -> int:
+        """The cell in which the ranging variables have these level codes."""
+        index = 0
+        for variable, code in zip(self.ranging, codes, strict=True):
+            index = index * len(variable.levels) + code
+        return index
+
     def levels(self, index: int) -> dict[str, str]:
         """Each variable that ranges or is set by `=`, with its level in one cell."""
-        fixed = {term.name: term.levels[0] for term in self.query.terms if term.operator == "="}
-        return fixed | self._at(index)
+        return self._fixed | self._at(index)
+
+    def every_levels(self) -> Iterator[dict[str, str]]:
+        """The `levels` of each cell in turn, made faster than one by one."""
+        fixed, names = self._fixed, self._cells.names
+        for labels in product(*(variable.levels for variable in self.ranging)):
+            yield fixed | dict(zip(names, labels, strict=True))
 
     def cell_query(self, index: int) -> Query:
         """What one cell answers: `P(Survival=yes | Class=1st, Age=adult)`."""
@@ -82,17 +98,11 @@ class Layout:
         event, condition = self._allowed(query.of), self._allowed(query.given)
         return np.broadcast_to(event, shape), np.broadcast_to(condition, shape)
 
-    def pivot(self, measures: int = 1) -> Pivot:
-        """The arrangement that a textbook would choose, so far as it fits across a page."""
-        names = tuple(variable.name for variable in self.ranging)
-        size = {variable.name: len(variable.levels) for variable in self.ranging}
-        # Each row is one distribution if it can be. Otherwise the last named is outermost.
-        wanted = names[len(self._strata) :] if self._strata else ()
-        top: list[str] = []
-        for name in wanted or reversed(names[1:]):
-            if math.prod(size[each] for each in [*top, name]) * measures <= _MOST_COLUMNS:
-                top.append(name)
-        return Pivot(tuple(name for name in names if name not in top), tuple(top))
+    def pivot(self, measures: int = 1, across: Sequence[str] | None = None) -> Pivot:
+        """With the ranging variables `across` on top or, by default, as a textbook would."""
+        names = self._cells.names
+        top = self._fitting(measures) if across is None else [n for n in across if n in names]
+        return Pivot(tuple(name for name in names if name not in top), tuple(dict.fromkeys(top)))
 
     def table(
         self,
@@ -101,27 +111,29 @@ class Layout:
         explain: Callable[[int, str, Style], Working] | None = None,
         pivot: Pivot | None = None,
         note: str = "",
+        apart: bool = False,
     ) -> Table:
         """The cells under nested headers, with a column for each measure of a cell.
 
         `measures` maps a heading to a function of the cell's index. `explain` is given the index,
-        the heading and a style.
+        the heading and a style. With `apart`, each measure has its own block of columns.
         """
         pivot, headings = pivot or self.pivot(len(measures)), tuple(measures)
         variable = {each.name: each for each in self.ranging}
-        side = [variable[name] for name in pivot.side] or [Variable("", (str(self.query),))]
+        side = [variable[name] for name in pivot.side] or [Variable("", (written(self.query.of),))]
         top = [variable[name] for name in pivot.top]
-        layers = top if top and len(headings) == 1 else [*top, Variable("", headings)]
-        rows, columns = Combinations(side), Combinations(layers)
+        layer = 0 if apart else len(top)
+        measured = len(headings) > 1 or not top
+        top[layer:layer] = [Variable("", headings)] * measured
+        rows, columns = Combinations(side), Combinations(top)
 
         def locate(row: int, column: int) -> tuple[int, str]:
-            codes = dict(zip(pivot.side, rows.codes(row), strict=False))
-            codes.update(zip(pivot.top, columns.codes(column), strict=False))
-            index = 0
-            for each in self.ranging:
-                index = index * len(each.levels) + codes[each.name]
-            return index, headings[column % len(headings)]
+            across = list(columns.codes(column))
+            heading = headings[across.pop(layer) if measured else 0]
+            codes = dict(zip(pivot.top + pivot.side, [*across, *rows.codes(row)], strict=False))
+            return self.index([codes[name] for name in variable]), heading
 
+        @lru_cache(_CELLS_IN_VIEW)
         def cell(row: int, column: int) -> Cell:
             index, heading = locate(row, column)
             return measures[heading](index)
@@ -132,6 +144,25 @@ class Layout:
 
         why = working if explain else None
         return Table(title, rows.names, rows, columns.names, columns, cell, why, note, headings[0])
+
+    @property
+    def _fixed(self) -> dict[str, str]:
+        return {term.name: term.levels[0] for term in self.query.terms if term.operator == "="}
+
+    def _fitting(self, measures: int) -> list[str]:
+        """The variables to put across the top, outermost first, so far as they fit a page."""
+        asked = self.ranging[len(self.strata) :]
+        # Where it can be, each row is a whole distribution.
+        candidates = asked if asked and self.strata else self.ranging[1:]
+        top: list[Variable] = []
+        for variable in reversed(candidates):
+            columns = sum(1 + len(level) // _WIDE_LABEL for level in variable.levels)
+            if columns * measures <= _MOST_COLUMNS:
+                top.append(variable)
+                measures *= columns
+        # The last one asked about goes outermost, and the rest keep the data's order.
+        top.sort(key=lambda v: (v not in asked[-1:], self.axes[self.variables.index(v)]))
+        return [variable.name for variable in top]
 
     def _at(self, index: int) -> dict[str, str]:
         return dict(zip(self._cells.names, self._cells[index], strict=True))

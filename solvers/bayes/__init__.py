@@ -1,0 +1,58 @@
+"""Naive Bayes, beside the observed table. Start with `fit`; the rest take what it returns."""
+
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+
+from solvers.bayes import learning, pairs
+from solvers.bayes.case import Case
+from solvers.bayes.comparison import Comparison
+from solvers.bayes.learning import LearningCurve
+from solvers.bayes.model import NaiveBayes
+from solvers.bayes.pairs import Dependences
+from solvers.bayes.sample import Sample
+from solvers.bayes.validation import Folds, Validation, validation
+from solvers.counts import Counts
+from solvers.job import finish
+from solvers.query.language import Term
+
+__all__ = ["compare", "dependences", "fit", "learning_curve", "predict", "validate"]
+
+
+def fit(
+    counts: Counts,
+    target: str,
+    features: Sequence[str] = (),
+    smoothing: float | Fraction = 0,
+    smooth_prior: bool = False,
+) -> NaiveBayes:
+    """From every other variable, unless `features` names some.
+
+    `smoothing=1` is scikit-learn's default; with `smooth_prior` as well, it is Weka's.
+    """
+    return finish(NaiveBayes.fitted(Sample.of(counts, target, features), smoothing, smooth_prior))
+
+
+def predict(model: NaiveBayes, given: Mapping[str, object]) -> Case:
+    """One case's exact `posterior`. A feature that is absent, None or unseen is left unobserved."""
+    known = {name: str(level) for name, level in given.items() if level is not None}
+    return Case.given(model, [Term(name, "=", (level,)) for name, level in known.items()])
+
+
+def compare(model: NaiveBayes) -> Comparison:
+    """Naive Bayes beside the observed table, for every combination of the features."""
+    return finish(Comparison.of(model))
+
+
+def validate(model: NaiveBayes, folds: Folds = "loo", seed: int = 0) -> Validation:
+    """Leave-one-out, or shuffled folds, beside the full table and the majority class."""
+    return finish(validation(model, folds, seed))
+
+
+def learning_curve(model: NaiveBayes, seed: int = 0) -> LearningCurve:
+    """Accuracy against the number of people learnt from."""
+    return finish(learning.learning_curve(model, seed))
+
+
+def dependences(model: NaiveBayes) -> Dependences:
+    """The pairs of features, ranked by conditional mutual information given the class."""
+    return finish(pairs.dependences(model))

@@ -1,0 +1,148 @@
+"""One case: its evidence, and its posterior worked exactly."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from difflib import get_close_matches
+from fractions import Fraction
+from functools import cached_property
+from typing import Any, Self
+
+from solvers.bayes.factors import term
+from solvers.bayes.model import NaiveBayes
+from solvers.counts import MISSING, Floats, Variable
+from solvers.errors import InputError
+from solvers.names import find, tidy
+from solvers.numbers import Style, share
+from solvers.query.language import Query, Term
+from solvers.request import json_cell
+from solvers.working import Working
+
+_MISSPELT = 0.8
+
+
+@dataclass(frozen=True, eq=False)
+class Case:
+    """
+    Attributes:
+        codes: the level of each feature, or `MISSING` where it is unobserved.
+        alike: how many people like this are in each class.
+        unknown: evidence that was given, but is no level of its feature.
+    """
+
+    model: NaiveBayes
+    codes: Sequence[int]
+    alike: Floats
+    unknown: tuple[Term, ...] = ()
+
+    @classmethod
+    def given(cls, model: NaiveBayes, terms: Iterable[Term]) -> Self:
+        counts = model.sample.counts
+        evidence: dict[int, int] = {}
+        unknown = []
+        for each in terms:
+            feature = _feature(model, each)
+            code = _level(counts.variables[feature], each.levels[0])
+            if evidence.setdefault(feature, code) != code:
+                raise InputError(f"{each.name} is given two values. Give it one.")
+            unknown += [each] * (code == MISSING)
+        known = {feature: code for feature, code in evidence.items() if code != MISSING}
+        same = (counts.rows[:, list(known)] == list(known.values())).all(axis=1)
+        codes = [known.get(feature, MISSING) for feature in range(len(model.sample.features))]
+        return cls(model, codes, counts.keep(same).dense([len(codes)]), tuple(unknown))
+
+    @property
+    def posterior(self) -> dict[str, Fraction | None]:
+        """Each class's probability. None is undefined."""
+        return dict(zip(self.model.sample.target.levels, self.shares, strict=True))
+
+    @cached_property
+    def evidence(self) -> dict[int, Term]:
+        """What is known, by feature."""
+        features = self.model.sample.features
+        return {f: term(features[f], code) for f, code in enumerate(self.codes) if code != MISSING}
+
+    @cached_property
+    def slots(self) -> dict[int, int]:
+        """The evidence that counts, by feature: an answer that nobody gave is left unobserved."""
+        offsets = self.model.sample.offsets.tolist()
+        slots = {f: offsets[f] + code for f, code in enumerate(self.codes) if code != MISSING}
+        return {feature: slot for feature, slot in slots.items() if self.model.seen[slot]}
+
+    @property
+    def unseen(self) -> list[Term]:
+        """The evidence that is left unobserved."""
+        return [*self.unknown, *(t for f, t in self.evidence.items() if f not in self.slots)]
+
+    @cached_property
+    def scores(self) -> list[Fraction | None]:
+        """P(class) × each P(evidence | class)."""
+        model = self.model
+        priors = [model.prior(group).value for group in range(model.sample.width)]
+        factors = zip(priors, *map(model.likelihoods, self.slots.values()), strict=True)
+        return list(map(product, factors))
+
+    @cached_property
+    def shares(self) -> list[Fraction | None]:
+        """The scores, normalised."""
+        known = [score for score in self.scores if score is not None]
+        if len(known) < len(self.scores) or not (total := sum(known)):
+            return [None] * len(self.scores)
+        return [score / total for score in known]
+
+    def ranked(self) -> list[int]:
+        """The classes, likeliest first."""
+        return sorted(range(len(self.scores)), key=lambda group: -(self.scores[group] or 0))
+
+    def observed(self, group: int) -> Fraction | None:
+        """The share of people like this who are in a class."""
+        return share(self.alike[group], self.alike.sum())
+
+    def query(self, group: int | None = None) -> Query:
+        """The probability of one class given the evidence, or of each."""
+        target = self.model.sample.target
+        asked = Term(target.name) if group is None else term(target, group)
+        return Query((asked,), tuple(self.evidence.values()))
+
+    def cells(self, style: Style) -> list[dict[str, Any]]:
+        """The posterior as JSON."""
+        levels = {each.name: each.levels[0] for each in self.evidence.values()}
+        target, cells = self.model.sample.target, []
+        for group, level in enumerate(target.levels):
+            cell = json_cell(levels | {target.name: level}, self.shares[group], style)
+            observed = self.observed(group)
+            cells.append(cell | {"observed": None if observed is None else float(observed)})
+        return cells
+
+    def _repr_markdown_(self) -> str:
+        from solvers.bayes.evidence import posterior_table, weights_table
+
+        return Working("", [posterior_table(self), weights_table(self)])._repr_markdown_()
+
+
+def product(factors: Iterable[Fraction | None]) -> Fraction | None:
+    """Zero if any factor is; otherwise undefined if any is. Reduced once, at the end, for speed."""
+    ratios = [(1, 0) if factor is None else factor.as_integer_ratio() for factor in factors]
+    top, bottom = (math.prod(ratio[part] for ratio in ratios) for part in (0, 1))
+    return Fraction(top, bottom or 1) if bottom or not top else None
+
+
+def _feature(model: NaiveBayes, given: Term) -> int:
+    names = model.sample.counts.names
+    if given.operator != "=":
+        raise InputError(f"A case has one value for each feature, as in A=x, not {given}.")
+    if (feature := find(given.name, names, "feature")) == len(names) - 1:
+        raise InputError(f"{names[feature]} is the target, so it cannot be given. Leave it out.")
+    return feature
+
+
+def _level(feature: Variable, typed: str) -> int:
+    """A new value is left unobserved, but what looks like a slip of the finger is refused."""
+    try:
+        return feature.code(typed)
+    except InputError as error:
+        levels = [level.casefold() for level in feature.levels]
+        numbered = any(map(str.isdigit, typed))
+        if numbered or not get_close_matches(tidy(typed).casefold(), levels, 1, _MISSPELT):
+            return MISSING
+        raise InputError(f"{error} If it is a new value, leave {feature.name} out.") from None

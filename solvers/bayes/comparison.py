@@ -1,0 +1,215 @@
+"""Naive Bayes beside the observed table, case by case."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import Any, Self
+
+import numpy as np
+
+from solvers.bayes.case import Case
+from solvers.bayes.evidence import case_name, case_title, naive_working, observed_working
+from solvers.bayes.model import NaiveBayes, guesses
+from solvers.bayes.sample import Sample
+from solvers.counts import MISSING, Codes, Floats
+from solvers.job import Job
+from solvers.numbers import Number, Style
+from solvers.query.language import Query, Term
+from solvers.query.layout import Layout, Mask
+from solvers.query.people import is_thin
+from solvers.query.tables import EMPTY_NOTE, THIN_NOTE, share_cell
+from solvers.working import Cell, Equation, Table, Words, Working
+
+MAX_TABLE = 100_000
+OBSERVED, NAIVE, ERROR = "observed", "naive Bayes", "error"
+FLIP_MARK = "≠"
+_COMMONEST, _MOST_FEATURES, _MOST_LABELS = 100, 30, 8
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    """
+    Attributes:
+        whole: the cases are every combination of levels. Where that would pass `MAX_TABLE` cells,
+            they are the commonest that occur instead.
+        cases: (cases, features) level codes.
+        alike: (cases, classes) counts of people.
+        logs: (cases, classes) log posteriors.
+    """
+
+    model: NaiveBayes
+    whole: bool
+    cases: Codes
+    alike: Floats
+    logs: Floats
+
+    @classmethod
+    def of(cls, model: NaiveBayes) -> Job[Self]:
+        sample, shape = model.sample, model.sample.counts.shape
+        if whole := math.prod(shape) <= MAX_TABLE and len(sample.features) <= _MOST_FEATURES:
+            alike = sample.counts.dense(range(len(shape))).reshape(-1, sample.width)
+            cases = np.indices(shape[:-1], np.int32).reshape(len(shape) - 1, len(alike)).T
+        else:
+            cases, alike = _commonest(sample)
+        return cls(model, whole, cases, alike, (yield from model.classify(cases)))
+
+    def commonest(self, most: int) -> Self:
+        """Only the cases that hold most people."""
+        kept = np.argsort(-self.totals, kind="stable")[:most]
+        return type(self)(self.model, False, self.cases[kept], self.alike[kept], self.logs[kept])
+
+    @cached_property
+    def case(self) -> Callable[[int], Case]:
+        """One of the cases, by its number."""
+        return lru_cache(1024)(lambda i: Case(self.model, self.cases[i].tolist(), self.alike[i]))
+
+    @cached_property
+    def totals(self) -> Floats:
+        totals: Floats = self.alike.sum(axis=1)
+        return totals
+
+    @cached_property
+    def observed(self) -> Floats:
+        """(cases, classes); NaN is undefined."""
+        return self.alike / np.where(self.totals > 0, self.totals, np.nan)[:, None]
+
+    @cached_property
+    def flips(self) -> Mask:
+        """The cases in which naive Bayes picks a class that the table puts behind another."""
+        picked = np.c_[self.alike, np.full(len(self.alike), np.inf)]
+        flips: Mask = picked[np.arange(len(picked)), guesses(self.logs)] < self.alike.max(axis=1)
+        return flips
+
+    @property
+    def undefined(self) -> int:
+        """In how many cases naive Bayes has no answer."""
+        return int(np.isnan(self.logs[:, 0]).sum())
+
+    def query(self, group: int | None = None) -> Query:
+        """What the tables show: one class given the features, or each."""
+        sample = self.model.sample
+        levels = () if group is None else (sample.target.levels[group],)
+        asked = Term(sample.target.name, "=" if levels else "", levels)
+        return Query((asked,), tuple(Term(feature.name) for feature in sample.features))
+
+    def table(
+        self,
+        measures: Sequence[str] = (OBSERVED, NAIVE),
+        group: int | None = None,
+        across: Sequence[str] | None = None,
+    ) -> Table:
+        """Some of `OBSERVED`, `NAIVE` and `ERROR`, for one class or for each."""
+        makers = {OBSERVED: self._observed, NAIVE: self._naive, ERROR: self._error}
+        cells = {measure: makers[measure] for measure in measures}
+        if not self.whole:
+            return self._listed(cells, group)
+        layout = Layout(self.query(group), self.model.sample.counts.variables)
+
+        def at(index: int) -> tuple[int, int]:
+            return divmod(index, self.model.sample.width) if group is None else (index, group)
+
+        def by_index(make: Callable[[int, int], Cell]) -> Callable[[int], Cell]:
+            return lambda index: make(*at(index))
+
+        return layout.table(
+            str(layout.query),
+            {measure: by_index(make) for measure, make in cells.items()},
+            lambda index, measure, style: self._working(*at(index), measure, style),
+            layout.pivot(len(cells), across),
+            self._note(measures),
+            apart=True,
+        )
+
+    def cells(self, style: Style) -> list[dict[str, Any]] | None:
+        """Every case and class as JSON, unless they are too many."""
+        if not self.whole:
+            return None
+        if style.fractions:
+            return [cell for i in range(len(self.cases)) for cell in self.case(i).cells(style)]
+        layout = Layout(self.query(), self.model.sample.counts.variables)
+        columns = layout.every_levels(), nullable(np.exp(self.logs)), nullable(self.observed)
+        return [{"levels": a, "p": p, "observed": o} for a, p, o in zip(*columns, strict=True)]
+
+    def _listed(self, cells: Mapping[str, Callable[[int, int], Cell]], group: int | None) -> Table:
+        sample = self.model.sample
+        groups = range(sample.width) if group is None else [group]
+        places = [(measure, each) for measure in cells for each in groups]
+        shown = sample.features[:_MOST_LABELS]
+        more = "…" * (len(shown) < len(sample.features))
+
+        def label(number: int, codes: Codes) -> tuple[str]:
+            answers = (
+                "?" if c == MISSING else v.levels[c] for v, c in zip(shown, codes, strict=False)
+            )
+            return (f"{number}. {', '.join(answers)}{more}",)
+
+        return Table(
+            f"P({self.query(group).of[0]} | {len(sample.features):,} features), commonest cases",
+            ("case",),
+            [label(number, codes) for number, codes in enumerate(self.cases, 1)],
+            ("", sample.target.name),
+            [(measure, sample.target.levels[each]) for measure, each in places],
+            lambda row, column: cells[places[column][0]](row, places[column][1]),
+            lambda row, column, style: self._working(row, *places[column][::-1], style),
+            self._note(list(cells)),
+        )
+
+    def _p(self, index: int, group: int) -> Number:
+        """Exact, except where the fraction would be both slow and far too long to print."""
+        if len(self.model.sample.features) <= _MOST_FEATURES:
+            return self.case(index).shares[group]
+        return nullable(np.exp(self.logs[index]))[group]
+
+    def _observed(self, index: int, group: int) -> Cell:
+        kind = self.model.sample.counts.kind
+        return share_cell(self.alike[index, group], self.totals[index], kind)
+
+    def _naive(self, index: int, group: int) -> Cell:
+        p = self._p(index, group)
+        return Cell(p, None if p is None else float(p))
+
+    def _difference(self, index: int, group: int) -> Number:
+        p, observed = self._p(index, group), self.case(index).observed(group)
+        return None if p is None or observed is None else p - observed
+
+    def _error(self, index: int, group: int) -> Cell:
+        error = self._difference(index, group)
+        return Cell(error, abs(float(error or 0)), FLIP_MARK * int(self.flips[index]))
+
+    def _working(self, index: int, group: int, measure: str, style: Style) -> Working:
+        case = self.case(index)
+        if measure != ERROR:
+            return (observed_working if measure == OBSERVED else naive_working)(case, group, style)
+        naive, observed = Words(NAIVE, case.shares[group]), Words(OBSERVED, case.observed(group))
+        error = Equation(Words(ERROR, self._difference(index, group)), naive - observed)
+        flip = f"For {case_name(case)}, the two predict different classes."
+        blocks = [
+            error,
+            *[flip] * int(self.flips[index]),
+            *naive_working(case, group, style).blocks,
+        ]
+        return Working(f"Error in {case_title(case, group)}", blocks, style)
+
+    def _note(self, measures: Sequence[str]) -> str:
+        filled = self.totals[self.totals > 0]
+        thin = filled.size > 0 and is_thin(filled.min(), self.model.sample.counts.kind)
+        notes = {
+            THIN_NOTE: OBSERVED in measures and thin,
+            f"{FLIP_MARK} the predicted class flips.": ERROR in measures and self.flips.any(),
+            EMPTY_NOTE: OBSERVED in measures and not self.totals.all(),
+        }
+        return " ".join(note for note, applies in notes.items() if applies)
+
+    def _repr_markdown_(self) -> str:
+        return self.table(group=self.model.sample.positive)._repr_markdown_()
+
+
+def nullable(values: Floats) -> list[float | None]:
+    return [None if math.isnan(value) else value for value in values.ravel().tolist()]
+
+
+def _commonest(sample: Sample) -> tuple[Codes, Floats]:
+    people = np.bincount(sample.cases, sample.counts.counts)
+    rows = np.searchsorted(sample.cases, np.argsort(-people, kind="stable")[:_COMMONEST])
+    return sample.counts.rows[rows, :-1], sample.alike(rows, sample.counts.counts)

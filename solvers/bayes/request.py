@@ -1,0 +1,215 @@
+"""The `bayes` command's request."""
+
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Any
+
+from solvers.bayes import scorecard
+from solvers.bayes.case import Case
+from solvers.bayes.comparison import MAX_TABLE, Comparison
+from solvers.bayes.evidence import calculation, posterior_table, remarks, weights_table
+from solvers.bayes.learning import learning_curve
+from solvers.bayes.model import NaiveBayes, check_smoothing
+from solvers.bayes.pairs import dependences
+from solvers.bayes.sample import Sample
+from solvers.bayes.solution import factor_parts, solution
+from solvers.bayes.validation import Folds, validation, why_not_held_out
+from solvers.bayes.verdict import accuracies
+from solvers.counts import MISSING, Counts
+from solvers.errors import InputError
+from solvers.job import Job
+from solvers.names import listed
+from solvers.numbers import Style
+from solvers.query.language import Term, parse_conditions, parse_names
+from solvers.query.people import json_amount, people, portion, sample_size
+from solvers.query.request import names_across
+from solvers.request import Report, Request
+from solvers.working import Block, Heading, Plot, Working
+
+_MOST_PAIRS, _SMALL_TABLE = 20, 200
+
+
+@dataclass(frozen=True)
+class BayesRequest(Request[Counts]):
+    """
+    Attributes:
+        features: a list of names; by default, every other variable.
+        level: the class that tables show; by default, the positive one of two, or else each.
+        given: the evidence for one case, which may be empty.
+        smoothing: by default 0, or 1 where people are held out.
+        across: the variables to put along the top of the table.
+    """
+
+    command = "bayes"
+
+    target: str
+    features: str = ""
+    level: str = ""
+    given: str | None = None
+    smoothing: float | Fraction | None = None
+    smooth_prior: bool = False
+    validate: Folds | None = None
+    curve: bool = False
+    pairs: bool = False
+    seed: int = 0
+    across: str | None = None
+
+    def __post_init__(self) -> None:
+        check_smoothing(self.smoothing or 0)
+        folds = self.validate
+        if folds not in (None, "loo") and not (isinstance(folds, int) and folds >= 2):
+            raise InputError(f"--validate must be loo, or 2 or more folds, not {folds}.")
+        if self.seed < 0:
+            raise InputError(f"--seed must be 0 or more, not {self.seed}.")
+
+    @property
+    def evidence(self) -> tuple[Term, ...]:
+        return parse_conditions(self.given) if self.given and self.given.strip() else ()
+
+    @property
+    def judges(self) -> bool:
+        return self.validate is not None or self.curve or self.pairs
+
+    def fit(self, counts: Counts, predicting: bool = False) -> Job[NaiveBayes]:
+        sample = Sample.of(counts, self.target, parse_names(self.features))
+        on_new_cases = predicting or self.curve or self.validate is not None
+        usual = int(on_new_cases and counts.kind != "probabilities")
+        smoothing = usual if self.smoothing is None else self.smoothing
+        return (yield from NaiveBayes.fitted(sample, smoothing, self.smooth_prior))
+
+    def group(self, sample: Sample) -> int | None:
+        """The class to show, or None for each."""
+        return sample.target.code(self.level) if self.level else sample.positive
+
+    def answer(self, content: Counts, style: Style, explain: bool = False) -> Job[Report]:
+        model = yield from self.fit(content)
+        draft = _Draft(self, model, style, explain, notes=model_notes(model, self.given is None))
+        if self.given is None:
+            yield from draft.add_table(names_across(self.across, content))
+        else:
+            draft.add_case()
+        yield from draft.add_training()
+        if self.validate is not None or self.curve:
+            yield from draft.add_held_out()
+        if self.pairs:
+            yield from draft.add_pairs()
+        return draft.report()
+
+
+def model_notes(model: NaiveBayes, table: bool) -> list[str]:
+    """What was assumed, and who was left out."""
+    sample = model.sample
+    prior = "and to each class's count" if model.smooth_prior else "but not to the classes' counts"
+    smoothed = f"Smoothing is {model.smoothing}: that is added to each feature's counts, {prior}."
+    notes = [smoothed if model.smoothing else "Smoothing is 0: the counts are used as they are."]
+    if sample.unlabelled:
+        who = people(sample.unlabelled, sample.counts.kind)
+        notes.append(f"Left out: {who} with no answer for {sample.target.name}.")
+    if sample.unanswered:
+        notes.append(f"Left out, since nobody answered: {listed(sample.unanswered)}.")
+    if table and not (complete := (sample.counts.rows != MISSING).all(axis=1)).all():
+        who = portion(sample.counts.counts[complete].sum(), sample.counts.total, sample.counts.kind)
+        notes.append(
+            "Naive Bayes uses everyone, and leaves a missing feature unobserved. The observed "
+            f"table has only those who answered every feature: {who}."
+        )
+    return notes
+
+
+@dataclass
+class _Draft:
+    """A report, put together part by part."""
+
+    request: BayesRequest
+    model: NaiveBayes
+    style: Style
+    explain: bool
+    blocks: list[Block] = field(default_factory=list)
+    data: dict[str, Any] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    cells: Comparison | Case | None = None
+    plot: Plot | None = None
+
+    def add_table(self, across: list[str] | None) -> Job[None]:
+        request, group = self.request, self.request.group(self.model.sample)
+        self.cells = comparison = yield from Comparison.of(self.model)
+        if self.explain:
+            self.blocks += yield from solution(comparison, group, across, self.style)
+        elif not request.judges or (comparison.whole and comparison.alike.size <= _SMALL_TABLE):
+            self.blocks.append(comparison.table(group=group, across=across))
+        if not comparison.whole:
+            self.notes.append(
+                f"The full table would have over {MAX_TABLE:,} cells, so they are not all given. "
+                "For one case, use --given; for fewer features, --features."
+            )
+        elif undefined := comparison.undefined:
+            self.warnings.append(
+                f"Naive Bayes is undefined in {undefined:,} of the table's cases, where counts of "
+                "zero leave no class to choose. --smoothing 1 gives them an answer."
+            )
+
+    def add_case(self) -> None:
+        self.cells = case = Case.given(self.model, self.request.evidence)
+        group = self.request.group(self.model.sample)
+        if self.explain:
+            self.blocks += factor_parts(self.model)
+            self.blocks += calculation(case, case.ranked()[0] if group is None else group)
+        self.blocks += [posterior_table(case), weights_table(case, group)]
+        self.warnings += remarks(case)
+
+    def add_training(self) -> Job[None]:
+        training = yield from validation(self.model, None)
+        score = training.naive
+        self.data["training"] = {"correct": json_amount(score.correct), "of": json_amount(score.of)}
+        if not self.explain and self.request.given is None:
+            self.blocks.append(accuracies(training))
+        if score.undefined:
+            who = people(score.undefined, self.model.sample.counts.kind)
+            self.warnings.append(
+                f"Naive Bayes has no answer for {who} in the data, because nobody in some class "
+                "answered one of their features. They count as wrong. Use --smoothing 1."
+            )
+
+    def add_held_out(self) -> Job[None]:
+        request, reason = self.request, why_not_held_out(self.model.sample)
+        self.data |= {"validation": None} if request.validate is not None else {}
+        self.data |= {"curve": None} if request.curve else {}
+        if reason:
+            self.warnings.append(f"Nobody is held out to test on: {reason}.")
+            return
+        if request.validate is not None:
+            result = yield from validation(self.model, request.validate, request.seed)
+            self.data["validation"], self.plot = result.data(), scorecard.calibration_plot(result)
+            self.blocks += scorecard.report(result, self.explain)
+            self.notes += [scorecard.procedure(result)] * (not self.explain)
+            self.warnings += scorecard.warnings(result)
+        if request.curve:
+            curve = yield from learning_curve(self.model, request.seed)
+            self.data["curve"], self.plot = curve.data(), curve.plot()
+            self.blocks += [Heading("The learning curve"), curve.procedure()] * self.explain
+            self.blocks += [curve.table(), curve.conclusion()]
+
+    def add_pairs(self) -> Job[None]:
+        found = yield from dependences(self.model)
+        self.data["pairs"] = found.data()
+        self.notes += found.notes()
+        self.blocks += found.report(_MOST_PAIRS, self.explain)
+
+    def report(self) -> Report:
+        model, sample, plot = self.model, self.model.sample, self.plot
+
+        def data() -> dict[str, Any]:
+            return {
+                "n": sample_size(sample.counts.total, sample.counts.kind),
+                "target": sample.target.name,
+                "classes": sample.target.levels,
+                "smoothing": json_amount(float(model.smoothing)),
+                "smooth_prior": model.smooth_prior,
+                "cells": self.cells and self.cells.cells(self.style),
+            } | self.data
+
+        working = Working(f"Naive Bayes for {sample.target.name}", self.blocks, self.style)
+        return Report(
+            working, data, self.notes, self.warnings, plot=(lambda: plot) if plot else None
+        )

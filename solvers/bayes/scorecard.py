@@ -1,0 +1,204 @@
+"""A validation as tables, a plot and their workings."""
+
+import math
+from functools import partial
+
+import numpy as np
+
+from solvers.bayes.factors import term
+from solvers.bayes.validation import BINS, METHODS, Score, Validation
+from solvers.counts import Floats
+from solvers.names import counted
+from solvers.numbers import Style, exact, share
+from solvers.working import (
+    Block,
+    Cell,
+    Equation,
+    Expr,
+    Heading,
+    Num,
+    Plot,
+    Series,
+    Sum,
+    Table,
+    Words,
+    Working,
+)
+
+NO_ANSWER = "no answer"
+_PARTIAL_MARK = "†"
+_MOST_TERMS = 12
+_METHODS = (
+    "Naive Bayes multiplies the prior by one factor for each feature that was answered.",
+    "The full table looks up those who gave just the same answers, gaps and all. It has no answer "
+    "where there are none.",
+    "The majority class ignores the features, and gives everyone the prior.",
+)
+
+
+def trial_name(result: Validation) -> str:
+    if result.folds is None:
+        return "On the training data"
+    return "Leave-one-out" if result.folds == "loo" else f"{result.folds:,} shuffled folds"
+
+
+def procedure(result: Validation) -> str:
+    """How the people were held out."""
+    if result.folds is None:
+        return "Each method is tested on the very people that it learnt from, which flatters it."
+    if result.folds == "loo":
+        return "Each person in turn is taken out of the counts, and predicted from everyone else."
+    return (
+        f"The people are shuffled (seed {result.seed}) into {result.folds:,} equal folds. Each "
+        "fold in turn is taken out of the counts, and predicted from the rest."
+    )
+
+
+def score_table(result: Validation) -> Table:
+    rows = [
+        [
+            method,
+            exact(score.correct),
+            exact(score.undefined),
+            share(score.correct, score.of),
+            Cell(score.log_loss, mark=_PARTIAL_MARK * (0 < score.undefined < score.of)),
+        ]
+        for method, score in result.scores.items()
+    ]
+    some = any(0 < score.undefined < score.of for score in result.scores.values())
+    note = f"{_PARTIAL_MARK} over those with an answer. No answer counts as wrong in the accuracy."
+    title = f"{trial_name(result)}, {counted(result.naive.of, 'person', 'people')}"
+    headers = ("method", "correct", NO_ANSWER, "accuracy", "log loss")
+    return Table.of(title, headers, rows, partial(_score_working, result), note * some)
+
+
+def confusion_table(result: Validation) -> Table:
+    target = result.model.sample.target
+    lacking = any(score.undefined for score in result.scores.values())
+    rows = [(method, level) for method in METHODS for level in target.levels]
+    columns = [(label,) for label in (*target.levels, *["none"] * lacking)]
+
+    def counts(row: int) -> Floats:
+        method, group = divmod(row, len(target.levels))
+        line: Floats = result.scores[METHODS[method]].confusion[group]
+        return line
+
+    def cell(row: int, column: int) -> Cell:
+        return Cell(exact(counts(row)[column]), counts(row)[column] / (counts(row).sum() or 1))
+
+    def explain(row: int, column: int, style: Style) -> Working:
+        count, of = counts(row)[column], counts(row).sum()
+        actual = term(target, row % len(target.levels))
+        said = (
+            f"predicts {term(target, column)}" if column < len(target.levels) else "has no answer"
+        )
+        blocks: list[Block] = [
+            f"Of the {counted(of, 'person', 'people')} with {actual}, it {said} for {count:,.0f}.",
+            Equation(Words("share", share(count, of)), Num(exact(count)) / exact(of)),
+        ]
+        return Working(f"Confusion: {rows[row][0]}", [*blocks, procedure(result)], style)
+
+    title, names = "Confusion: predicted class across", ("method", "actual")
+    return Table(title, names, rows, ("",), columns, cell, explain, value="count")
+
+
+def calibration_table(result: Validation) -> Table:
+    """Naive Bayes's stated probabilities, in tenths, against how often they came true."""
+    filled = np.flatnonzero(result.naive.calibration[0]).tolist()
+    bins = result.naive.calibration.T[filled].tolist()
+    labels = [f"{tenth / BINS:.1f} to {(tenth + 1) / BINS:.1f}" for tenth in filled]
+    rows = [
+        [label, exact(n), stated / n, share(hits, n)]
+        for label, (n, stated, hits) in zip(labels, bins, strict=True)
+    ]
+
+    def explain(row: int, column: int, style: Style) -> Working:
+        n, stated, hits = bins[row]
+        people = Words("people", exact(n))
+        blocks: list[Block] = [
+            f"Naive Bayes put {_stated(result)} at {labels[row]} for {n:,.0f} of the people.",
+            Equation(Words("stated", stated / n), Words("their sum", stated) / people),
+            Equation(Words("actual", share(hits, n)), Words("came true", exact(hits)) / people),
+            "If the probabilities can be taken at face value, the two are close.",
+        ]
+        return Working(f"Calibration: {labels[row]}", blocks, style)
+
+    headers = ("probability", "people", "stated", "actual")
+    return Table.of(f"Calibration of naive Bayes: {_stated(result)}", headers, rows, explain)
+
+
+def calibration_plot(result: Validation) -> Plot:
+    series = [Series("ideal", (0, 1), (0, 1), colour=2)]
+    for colour, method in reversed(list(enumerate(METHODS[:2]))):
+        calibration = result.scores[method].calibration
+        n, stated, hits = calibration[:, calibration[0] > 0]
+        x, y = (stated / n).tolist(), (hits / n).tolist()
+        series.append(Series(method, x, y, colour, joined=bool(colour)))
+    return Plot(f"Calibration: {_stated(result)}", "stated", "actual", series, (0, 1), (0, 1))
+
+
+def accuracy(score: Score, name: str = "accuracy") -> Equation:
+    right = _sum([Num(exact(count)) for count in score.confusion.diagonal()])
+    return Equation(Words(name, share(score.correct, score.of)), right / exact(score.of))
+
+
+def log_loss(score: Score, name: str = "log loss", reason: str = "") -> Block:
+    if (loss := score.log_loss) is None:
+        return "There is no log loss, since nobody had an answer."
+    if math.isinf(loss):
+        return f"The {name} is infinite: someone's true class was given 0. Smoothing prevents that."
+    total = _sum([Num(abs(each)) for each in score.losses.tolist()])
+    return Equation(Words(name, loss), total / exact(score.of - score.undefined), reason)
+
+
+def warnings(result: Validation) -> list[str]:
+    score = result.naive
+    if not score.undefined and score.log_loss != math.inf:
+        return []
+    lacking = f"has no answer for {score.undefined:,.0f}, who count as wrong"
+    fault = lacking if score.undefined else "rules out someone's true class"
+    return [
+        f"On those held out, naive Bayes {fault}, so its log loss is not finite. Use --smoothing 1."
+    ]
+
+
+def report(result: Validation, explain: bool) -> list[Block]:
+    scores, confusion = score_table(result), confusion_table(result)
+    if not explain:
+        return [scores, confusion]
+    worked: list[Block] = [
+        block
+        for method, score in result.scores.items()
+        for block in (
+            accuracy(score, f"{method}: accuracy"),
+            log_loss(score, f"{method}: log loss"),
+        )
+    ]
+    measures = (
+        "Accuracy is the share on the confusion matrix's diagonal. Log loss is the mean of "
+        "−log P(true class), added up here class by class; lower is better."
+    )
+    method = " ".join([procedure(result), *_METHODS])
+    parts: list[Block] = [method, confusion, measures, *worked, scores, calibration_table(result)]
+    return [Heading("Validation"), *parts]
+
+
+def _score_working(result: Validation, row: int, column: int, style: Style) -> Working:
+    score = result.scores[METHODS[row]]
+    right = f"It is right for {score.correct:,.15g} of {score.of:,.15g}"
+    lacking = f", and has no answer for {score.undefined:,.15g}" * bool(score.undefined)
+    loss = log_loss(score, reason="The mean of −log P(true class), added up class by class:")
+    lines = [f"{right}{lacking}.", accuracy(score)]
+    blocks = [loss, *lines] if column == 3 else [*lines, loss]
+    title = f"{trial_name(result)}: {METHODS[row]}"
+    return Working(title, [*blocks, _METHODS[row], procedure(result)], style)
+
+
+def _stated(result: Validation) -> str:
+    sample = result.model.sample
+    positive = sample.positive
+    return "P(predicted class)" if positive is None else f"P({term(sample.target, positive)})"
+
+
+def _sum(terms: list[Expr]) -> Expr:
+    return Sum(terms) if len(terms) <= _MOST_TERMS else Num(Sum(terms).evaluate())

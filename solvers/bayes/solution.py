@@ -1,0 +1,168 @@
+"""The whole worked solution, in parts (a) to (f)."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+from solvers.bayes.comparison import ERROR, NAIVE, OBSERVED, Comparison
+from solvers.bayes.evidence import calculation, case_name
+from solvers.bayes.factors import equation, likelihood_table, prior_table, term
+from solvers.bayes.model import NaiveBayes
+from solvers.bayes.sample import Sample
+from solvers.bayes.verdict import verdict
+from solvers.job import Job
+from solvers.names import counted
+from solvers.numbers import Style
+from solvers.query.explain import division
+from solvers.query.language import Query, Term
+from solvers.query.people import people
+from solvers.query.probabilities import Probabilities
+from solvers.working import Block, Bullets, Heading, Line, Proof, Table
+
+MAX_PRINTED = 2000
+_MOST_FEATURES, _MOST_CLASSES, _MOST_LISTED = 20, 6, 10
+
+_DERIVATION = Proof(
+    [
+        Line(
+            "Write y for the class and x₁, …, xₘ for the features. By Bayes' rule,",
+            "P(y | x₁, …, xₘ) ∝ P(y) P(x₁, …, xₘ | y)",
+            r"P(y \mid x_1, \ldots, x_m) &\propto P(y)\, P(x_1, \ldots, x_m \mid y)",
+        ),
+        Line(
+            "Naive Bayes assumes that the features are independent once the class is known, so the "
+            "last term splits into a factor for each. That gives each class a score:",
+            "score(y) = P(y) P(x₁ | y) ⋯ P(xₘ | y)",
+            r"\mathrm{score}(y) &= P(y)\, P(x_1 \mid y) \cdots P(x_m \mid y)",
+        ),
+        Line(
+            "The probabilities must sum to 1 over the classes, so divide each score by their sum:",
+            "P(y | x₁, …, xₘ) ≈ score(y) / ∑ₖ score(k)",
+            r"P(y \mid x_1, \ldots, x_m) &\approx "
+            r"\frac{\mathrm{score}(y)}{\sum_k \mathrm{score}(k)}",
+        ),
+    ]
+)
+
+
+def joint_query(sample: Sample) -> Query:
+    return Query(tuple(map(Term, sample.counts.names)))
+
+
+def solution(
+    comparison: Comparison, group: int | None, across: Sequence[str] | None, style: Style
+) -> Job[list[Block]]:
+    """`group` is the class that (b), (e) and (f) show, if there is just one."""
+    model = comparison.model
+    printed = comparison.whole and math.prod(model.sample.counts.shape) <= MAX_PRINTED
+
+    def table(measure: str, title: str = "{}") -> Table:
+        shown = comparison if printed else comparison.commonest(_MOST_LISTED)
+        made = shown.table([measure], group, across)
+        return replace(made, title=title.format(made.title))
+
+    findings = yield from verdict(comparison, group, style)
+    return [
+        Heading("(a) The full joint distribution"),
+        *(_joint(model.sample) if printed else [_too_large(model.sample)]),
+        Heading("(b) The conditional table"),
+        *(_conditional(comparison, group) if printed else []),
+        table(OBSERVED),
+        Heading("(c) The prior"),
+        *_prior(model),
+        Heading("(d) Each feature, given the class"),
+        *_likelihoods(model),
+        Heading("(e) The naive Bayes estimate"),
+        _DERIVATION,
+        *_examples(comparison, group),
+        table(NAIVE, "Naive Bayes estimate of {}"),
+        Heading("(f) How well it matches, and what it is good for"),
+        table(ERROR, "Error in {}: naive Bayes − observed"),
+        Bullets(findings),
+    ]
+
+
+def factor_parts(model: NaiveBayes) -> list[Block]:
+    """What one case needs: (c), (d) and the method of (e)."""
+    prior, likelihoods = Heading("The prior"), Heading("Each feature, given the class")
+    return [
+        prior,
+        *_prior(model),
+        likelihoods,
+        *_likelihoods(model),
+        Heading("The posterior"),
+        _DERIVATION,
+    ]
+
+
+def _joint(sample: Sample) -> list[Block]:
+    joint = Probabilities.counted(sample.counts, joint_query(sample))
+    if not (total := joint.of[0]):
+        return ["Nobody answered every variable, so counting gives no joint distribution."]
+    who = people(total, sample.counts.kind) + " with no missing answer" * joint.respondents.left_out
+    size = counted(joint.layout.size, "cell")
+    example = division(joint, int(joint.count.argmax()), "Divide each by the total. For example,")
+    counts = replace(joint.table("counts"), title="Counts", note="")
+    return [f"The table holds {who}, in {size}.", counts, example, joint.table()]
+
+
+def _too_large(sample: Sample) -> str:
+    return (
+        f"The joint table of {len(sample.counts.names):,} variables has over {MAX_PRINTED:,} "
+        "cells, too many to print. The tables below list only the commonest cases."
+    )
+
+
+def _conditional(comparison: Comparison, group: int | None) -> list[Block]:
+    answer = Probabilities.counted(comparison.model.sample.counts, comparison.query(group))
+    method = (
+        "Among those who share the same features, take the share in the class. The total of (a) "
+        "cancels, so this is one count over another. For example,"
+    )
+    blocks: list[Block] = [division(answer, int(answer.count.argmax()), method)]
+    if answer.of.any() and not answer.of.all():
+        reason = "Where there is nobody, there is nothing to divide by, and no answer:"
+        blocks.append(division(answer, int(answer.of.argmin()), reason))
+    return blocks
+
+
+def _prior(model: NaiveBayes) -> list[Block]:
+    target = model.sample.target
+    smoothed = f", with {model.smoothing} added to each" * bool(model.prior(0).smoothing)
+    groups = range(min(len(target.levels), _MOST_CLASSES))
+    return [
+        f"Count each class, whatever the features{smoothed}, and divide by the total.",
+        *(equation(Query((term(target, group),)), model.prior(group)) for group in groups),
+        prior_table(model),
+    ]
+
+
+def _likelihoods(model: NaiveBayes) -> list[Block]:
+    sample = model.sample
+    if not sample.features:
+        return ["There are no features."]
+    smoothed = f" Smoothing adds {model.smoothing} to each count." * bool(model.smoothing)
+    method = f"Within each class, take the share at each level of a feature.{smoothed} For example,"
+    query = Query((term(sample.features[0], 0),), (term(sample.target, 0),))
+    shown = range(min(len(sample.features), _MOST_FEATURES))
+    more = len(sample.features) - len(shown)
+    return [
+        equation(query, model.likelihood(0, 0), method),
+        *(likelihood_table(model, [feature]) for feature in shown),
+        *[f"The other {more:,} features go the same way."] * bool(more),
+    ]
+
+
+def _examples(comparison: Comparison, group: int | None) -> list[Block]:
+    """The commonest case worked in full, and then one that the table cannot answer."""
+    leads = {int(comparison.totals.argmax()): "For example, take {}."}
+    if not comparison.totals.all():
+        leads.setdefault(
+            int(comparison.totals.argmin()), "It works even for {}, where (b) has nobody."
+        )
+    blocks: list[Block] = []
+    for index, lead in leads.items() if comparison.model.sample.features else ():
+        case = comparison.case(index)
+        asked = case.ranked()[0] if group is None else group
+        blocks += [lead.format(case_name(case)), *calculation(case, asked)]
+    return blocks

@@ -1,0 +1,181 @@
+"""How well naive Bayes, the full table and the majority class predict people they have not seen."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, Literal, TypeAlias
+
+import numpy as np
+
+from solvers.bayes.model import NaiveBayes, guesses, log, normalised
+from solvers.bayes.sample import Sample
+from solvers.counts import Codes, Floats
+from solvers.errors import InputError
+from solvers.job import Job, Pace, Progress
+from solvers.query.people import NOT_PEOPLE, json_amount
+from solvers.working import Working
+
+Folds: TypeAlias = int | Literal["loo"]
+
+METHODS = ("naive Bayes", "full table", "majority class")
+BINS, MAX_FOLDS = 10, 10_000
+_MOST_TO_DEAL = 10**9
+
+
+class Score:
+    """How one method did.
+
+    Attributes:
+        confusion: (actual, predicted) counts. The extra, last column holds those with no answer.
+        losses: for each actual class, the sum of −log P(that class) over those with an answer.
+        calibration: (3, `BINS`): by stated probability, the people, the sum of what was stated,
+            and how often it came true. It is of the positive class, or else of the one predicted.
+    """
+
+    def __init__(self, sample: Sample) -> None:
+        self._positive = sample.positive
+        self.confusion = np.zeros((sample.width, sample.width + 1))
+        self.losses = np.zeros(sample.width)
+        self.calibration = np.zeros((3, BINS))
+
+    def add(self, classes: Codes, amounts: Floats, logs: Floats) -> None:
+        predicted = guesses(logs)
+        np.add.at(self.confusion, (classes, predicted), amounts)
+        at = np.flatnonzero(predicted < len(self.losses))
+        classes, amounts = classes[at], amounts[at]
+        self.losses -= np.bincount(classes, amounts * logs[at, classes], len(self.losses))
+        stated = predicted[at] if self._positive is None else self._positive
+        p = np.exp(logs[at, stated])
+        bins = np.minimum((p * BINS + 1e-9).astype(np.intp), BINS - 1)
+        for sums, each in zip(self.calibration, (1, p, classes == stated), strict=True):
+            sums += np.bincount(bins, amounts * each, BINS)
+
+    @property
+    def of(self) -> float:
+        return float(self.confusion.sum())
+
+    @property
+    def correct(self) -> float:
+        return float(self.confusion.trace())
+
+    @property
+    def undefined(self) -> float:
+        """How many had no answer. They count as wrong."""
+        return float(self.confusion[:, -1].sum())
+
+    @property
+    def log_loss(self) -> float | None:
+        """The mean over those with an answer, in natural logs. It may be infinite."""
+        answered = float(self.confusion[:, :-1].sum())
+        return abs(float(self.losses.sum())) / answered if answered else None
+
+    def data(self) -> dict[str, Any]:
+        """As JSON, where the log loss is over everyone, or else null."""
+        loss = self.log_loss
+        return {
+            "correct": json_amount(self.correct),
+            "of": json_amount(self.of),
+            "log_loss": None if self.undefined or loss is None or math.isinf(loss) else loss,
+            "undefined": json_amount(self.undefined),
+            "confusion": self.confusion[:, :-1].astype(int).tolist(),
+        }
+
+
+@dataclass(frozen=True, eq=False)
+class Validation:
+    """A score for each of `METHODS`. Without `folds`, on the very people they learnt from."""
+
+    model: NaiveBayes
+    folds: Folds | None
+    seed: int
+    scores: dict[str, Score]
+
+    @property
+    def naive(self) -> Score:
+        return self.scores[METHODS[0]]
+
+    def data(self) -> dict[str, Any]:
+        """Naive Bayes's score as JSON, with the other methods' inside it."""
+        others = {name.replace(" ", "_"): self.scores[name].data() for name in METHODS[1:]}
+        seed = None if self.folds == "loo" else self.seed
+        return self.naive.data() | {"folds": self.folds, "seed": seed} | others
+
+    def _repr_markdown_(self) -> str:
+        from solvers.bayes.scorecard import confusion_table, score_table
+
+        return Working("", [score_table(self), confusion_table(self)])._repr_markdown_()
+
+
+def validation(model: NaiveBayes, folds: Folds | None, seed: int = 0) -> Job[Validation]:
+    sample, everyone = model.sample, model.sample.counts.counts
+    scores = {method: Score(sample) for method in METHODS}
+    if folds is not None:
+        check_holding_out(sample)
+    if folds in (None, "loo", sample.counts.total):
+        yield from grade(scores, model, everyone, everyone, leave_one_out=folds is not None)
+        return Validation(model, folds, seed, scores)
+    assert isinstance(folds, int)
+    if not 2 <= folds <= (most := int(min(sample.counts.total, MAX_FOLDS))):
+        raise InputError(f"--validate must be loo, or from 2 to {most:,} folds, not {folds:,}.")
+    pace = Pace()
+    for number, held in enumerate(_dealt(everyone, folds, np.random.default_rng(seed))):
+        for _ in _fold(scores, model, held):
+            yield from pace.report("Validating", number / folds)
+    return Validation(model, folds, seed, scores)
+
+
+def grade(
+    scores: dict[str, Score],
+    model: NaiveBayes,
+    taught: Floats,
+    tested: Floats,
+    leave_one_out: bool = False,
+) -> Job[None]:
+    """Add to each score. `taught` and `tested` say how many of each distinct row take part."""
+    sample = model.sample
+    for block in sample.blocks(np.flatnonzero(tested)):
+        yield Progress("Scoring", block[0] / len(tested))
+        codes, classes = sample.counts.rows[block, :-1], sample.counts.rows[block, -1]
+        own, alike = classes if leave_one_out else None, sample.alike(block, taught)
+        alike[np.arange(len(block)), classes] -= leave_one_out
+        # Smoothing steadies the table's thin cells too, but is not allowed to invent empty ones.
+        table = log(alike + float(model.smoothing) * alike.any(axis=1, keepdims=True))
+        naive, majority = model.log_posteriors(codes, own), model.log_priors(len(block), own)
+        answers = naive, normalised(table), normalised(majority)
+        for score, logs in zip(scores.values(), answers, strict=True):
+            score.add(classes, tested[block], logs)
+
+
+def why_not_held_out(sample: Sample) -> str:
+    """Why nobody can be held out of this sample; empty if they can."""
+    if not sample.whole_people:
+        return NOT_PEOPLE.get(sample.counts.kind, "the counts are not whole numbers")
+    return "there is only one person" * (sample.counts.total < 2)
+
+
+def check_holding_out(sample: Sample) -> None:
+    if reason := why_not_held_out(sample):
+        raise InputError(f"Nobody can be held out to test on: {reason}.")
+
+
+def draw(amounts: Floats, size: int, rng: "np.random.Generator") -> Floats:
+    """How many of each distinct row are among `size` people picked at random."""
+    whole, total = amounts.astype(np.int64), amounts.sum()
+    if total < _MOST_TO_DEAL:
+        return rng.multivariate_hypergeometric(whole, size).astype(float)
+    # Past numpy's limit, each is picked independently, which makes no odds among so many.
+    return np.asarray(rng.binomial(whole, size / total), float)
+
+
+def _fold(scores: dict[str, Score], model: NaiveBayes, held: Floats) -> Job[None]:
+    rest = model.with_tallies(model.tallies - (yield from model.sample.tally(held)))
+    yield from grade(scores, rest, model.sample.counts.counts - held, held)
+
+
+def _dealt(amounts: Floats, folds: int, rng: "np.random.Generator") -> Iterator[Floats]:
+    """Shuffle the people into equal folds, without ever listing them."""
+    for left in range(folds, 1, -1):
+        held = draw(amounts, int(amounts.sum()) // left, rng)
+        amounts = amounts - held
+        yield held
+    yield amounts

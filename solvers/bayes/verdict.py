@@ -1,0 +1,198 @@
+"""How well naive Bayes matches the observed table and what it is good for, in sentences."""
+
+import math
+
+import numpy as np
+
+from solvers.bayes.comparison import Comparison
+from solvers.bayes.evidence import case_name
+from solvers.bayes.model import NaiveBayes, guesses
+from solvers.bayes.pairs import dependences
+from solvers.bayes.sample import Rows
+from solvers.bayes.validation import Validation, validation, why_not_held_out
+from solvers.job import Job
+from solvers.names import counted
+from solvers.numbers import Style
+from solvers.query.people import THIN, percent, portion
+from solvers.working.notation import superscript
+
+_MOST_NAMED, _MOST_PAIRED = 4, 12
+_CLOSE, _ROUGH = 0.03, 0.1
+_ROUNDING = 1e-12
+_USES = (
+    "Naive Bayes is good where data is scarce. Each factor rests on a whole class, not on one "
+    "cell, so it learns from few people, answers where the table is thin or empty, and copes with "
+    "many features or missing ones. It often picks the right class even when its probabilities are "
+    "off. Where a cell holds plenty of people, trust the table."
+)
+
+
+def verdict(comparison: Comparison, group: int | None, style: Style) -> Job[list[str]]:
+    """A paragraph for each finding. `group` is the class to quote, if there is just one."""
+    model = comparison.model
+    if not model.sample.features:
+        return ["There are no features, so naive Bayes is just the prior, and matches the table."]
+    cells = _Cells(comparison, group, style)
+    by_cell = [cells.errors(), cells.flips(), cells.gaps(), cells.thin()]
+    said = by_cell if comparison.whole else [_too_large(model)]
+    said += [_parameters(model), accuracies((yield from validation(model, None)))]
+    if not why_not_held_out(model.sample):
+        said.append(_held_out((yield from validation(model, "loo"))))
+    said += [(yield from _cause(model, style)), _USES]
+    return [paragraph for paragraph in said if paragraph]
+
+
+def accuracies(training: Validation) -> str:
+    naive, table, majority = training.scores.values()
+    kind = training.model.sample.counts.kind
+    if kind != "counts":
+        return (
+            f"Naive Bayes classifies {portion(naive.correct, naive.of, kind)} correctly; "
+            f"the full table {percent(table.correct, table.of)}."
+        )
+    return (
+        f"Of the {counted(naive.of, 'person', 'people')} it learnt from, naive Bayes classifies "
+        f"{naive.correct:,.15g} correctly ({percent(naive.correct, naive.of)}); the full table "
+        f"{table.correct:,.15g} ({percent(table.correct, table.of)}); and always guessing the "
+        f"commonest class {majority.correct:,.15g} ({percent(majority.correct, majority.of)})."
+    )
+
+
+class _Cells:
+    """The findings that point at particular cells."""
+
+    def __init__(self, comparison: Comparison, group: int | None, style: Style) -> None:
+        self.comparison, self.group, self.style = comparison, group, style
+        self.target, self.totals = comparison.model.sample.target, comparison.totals
+        self.differences = abs(np.exp(comparison.logs) - comparison.observed)
+        self.answered = ~np.isnan(comparison.logs[:, 0])
+        self.both = np.flatnonzero(self.answered & (self.totals > 0))
+
+    def errors(self) -> str:
+        if not self.both.size:
+            return "Nobody answered every feature, so there is no cell to compare."
+        errors = self.differences[self.both].max(axis=1)
+        if errors.max() < _ROUNDING:
+            return "Naive Bayes equals the table in every cell that the table defines."
+        weighted, worst = np.average(errors, weights=self.totals[self.both]), errors.argmax()
+        word = "close" if weighted < _CLOSE else "rough" if weighted < _ROUGH else "poor"
+        mean, typical = (self.style(float(error)) for error in (errors.mean(), weighted))
+        return (
+            f"The match is {word}. Over the {counted(len(errors), 'case')} that both define, "
+            f"naive Bayes is off by {mean} on average, or by {typical} when each is weighted by "
+            f"its size. It is furthest off for {self._contrast(self.both[worst])}."
+        )
+
+    def flips(self) -> str:
+        flips = self._largest(np.flatnonzero(self.comparison.flips))
+        if not flips.size:
+            return "The two never pick different classes." * bool(self.both.size)
+        picks = guesses(self.comparison.logs)
+        named = [
+            f"{self._name(i)} (it says {self.target.levels[picks[i]]}, but "
+            f"{self._evidence(i, most := int(self.comparison.alike[i].argmax()))} are "
+            f"{self.target.levels[most]})"
+            for i in flips[:_MOST_NAMED]
+        ]
+        return f"The predicted class flips in {counted(len(flips), 'case')}: {_some(named, flips)}."
+
+    def gaps(self) -> str:
+        empty = np.flatnonzero(self.totals == 0)
+        if not empty.size:
+            return ""
+        filled = empty[self.answered[empty]]
+        said = f"The table is undefined in {counted(len(empty), 'case')}, where it has nobody."
+        if filled.size:
+            named = [f"{self._name(i)} ({self._naive(i)})" for i in filled[:_MOST_NAMED]]
+            said += f" Only naive Bayes can fill {'these' if filled.size == empty.size else 'some'}"
+            said += f": {_some(named, filled)}. No data can check that."
+        if lacking := len(empty) - len(filled):
+            said += f" Without smoothing, naive Bayes has no answer for {lacking:,} of them either."
+        return said
+
+    def thin(self) -> str:
+        comparison = self.comparison
+        extreme = (comparison.observed.max(axis=1) == 1) & (comparison.logs.max(axis=1) < 0)
+        thin = np.flatnonzero(extreme & (self.totals < THIN))
+        if not thin.size or comparison.model.sample.counts.kind != "counts":
+            return ""
+        thinnest = self._largest(thin)[::-1]
+        named = [self._contrast(index) for index in thinnest[:_MOST_NAMED]]
+        return (
+            f"It steadies {counted(len(thin), 'thin case')}, where the table claims certainty "
+            f"from a handful of people: {_some(named, thin)}."
+        )
+
+    def _largest(self, cases: Rows) -> Rows:
+        return cases[np.argsort(-self.totals[cases], kind="stable")]
+
+    def _name(self, index: int) -> str:
+        return case_name(self.comparison.case(index))
+
+    def _evidence(self, index: int, group: int) -> str:
+        kind = self.comparison.model.sample.counts.kind
+        return portion(self.comparison.alike[index, group], self.totals[index], kind)
+
+    def _naive(self, index: int, group: int | None = None) -> str:
+        case = self.comparison.case(index)
+        group = next(each for each in (group, self.group, case.ranked()[0]) if each is not None)
+        which = f" for {self.target.levels[group]}" * (group != self.group)
+        return f"{self.style(case.shares[group])}{which}"
+
+    def _contrast(self, index: int) -> str:
+        errors = self.differences[index]
+        quoted = self.group is not None and errors[self.group] > errors.max() - _ROUNDING
+        group = self.group if self.group is not None and quoted else int(errors.argmax())
+        return (
+            f"{self._name(index)} ({self._naive(index, group)}, where the table has "
+            f"{self._evidence(index, group)})"
+        )
+
+
+def _some(named: list[str], cases: Rows) -> str:
+    more = len(cases) - len(named)
+    return "; ".join(named) + f"; and {more:,} more" * bool(more)
+
+
+def _too_large(model: NaiveBayes) -> str:
+    sample = model.sample
+    return (
+        f"The full table has {_many(math.prod(sample.counts.shape[:-1]))} cases, too many to "
+        f"compare one by one. The data holds {sample.cases[-1] + 1:,} different sets of answers."
+    )
+
+
+def _parameters(model: NaiveBayes) -> str:
+    *sizes, classes = model.sample.counts.shape
+    cases, naive = math.prod(sizes), classes - 1 + classes * sum(size - 1 for size in sizes)
+    return (
+        f"Naive Bayes needs {counted(naive, 'parameter')}. The conditional table needs "
+        f"{_many(cases * (classes - 1))}, and the full joint {_many(cases * classes - 1)}. "
+        "Each new feature adds a few to naive Bayes, but multiplies the tables."
+    )
+
+
+def _held_out(result: Validation) -> str:
+    naive, table, _ = result.scores.values()
+    lacking = f", with no answer for {table.undefined:,.0f}" * bool(table.undefined)
+    return (
+        f"Leaving each person out in turn, which is the fairer test, naive Bayes gets "
+        f"{naive.correct:,.0f} right and the full table {table.correct:,.0f}{lacking}."
+    )
+
+
+def _cause(model: NaiveBayes, style: Style) -> Job[str]:
+    if not 2 <= len(model.sample.features) <= _MOST_PAIRED:
+        return ""
+    first, second, information = (yield from dependences(model)).pairs[0]
+    if information < _ROUNDING:
+        return ""
+    return (
+        f"Naive Bayes assumes that the features are independent once {model.sample.target.name} "
+        f"is known. {first} and {second} are furthest from that, with a conditional mutual "
+        f"information of {style.significant(information)} nats."
+    )
+
+
+def _many(number: int) -> str:
+    return f"{number:,}" if number < 10**15 else f"over 10{superscript(int(math.log10(number)))}"

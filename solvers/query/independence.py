@@ -1,0 +1,174 @@
+"""`indep(A, B | C)`: the likelihood-ratio test, summed over the strata of the condition."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+
+from solvers.counts import MAX_CELLS, Codes, Counts, Floats, Kind, Variable, distinct_rows
+from solvers.errors import InputError
+from solvers.numbers import Style
+from solvers.query.language import Query, Term, written
+from solvers.query.people import Respondents, matching, sample_size
+from solvers.statistics import chi2_tail
+from solvers.working import Working
+
+SMALL_EXPECTED = 5
+
+
+@dataclass(frozen=True, eq=False)
+class TwoWay:
+    """A two-way table in each stratum, against what independence expects there.
+
+    Attributes:
+        observed: (strata, rows, columns).
+    """
+
+    observed: Floats
+
+    def stratum(self, index: int) -> "TwoWay":
+        return TwoWay(self.observed[index : index + 1])
+
+    @cached_property
+    def expected(self) -> Floats:
+        rows, columns = (self.observed.sum(axis, keepdims=True) for axis in (2, 1))
+        totals = rows.sum(1, keepdims=True)
+        expected: Floats = rows * columns / np.where(totals > 0, totals, 1)
+        return expected
+
+    @cached_property
+    def g2s(self) -> Floats:
+        """Each stratum's 2 Σ O log(O / E)."""
+        seen = self.observed > 0
+        ratios = np.divide(self.observed, self.expected, np.ones_like(self.observed), where=seen)
+        g2s: Floats = np.maximum(2 * (self.observed * np.log(ratios)).sum((1, 2)), 0)
+        return g2s
+
+    @cached_property
+    def dfs(self) -> Codes:
+        """Each stratum's (r − 1)(c − 1), over its rows and columns that are not empty."""
+        rows, columns = (self.observed.any(axis).sum(1) for axis in (2, 1))
+        dfs: Codes = np.maximum(rows - 1, 0) * np.maximum(columns - 1, 0)
+        return dfs
+
+    @property
+    def n(self) -> float:
+        return float(self.observed.sum())
+
+    @property
+    def g2(self) -> float:
+        return float(self.g2s.sum())
+
+    @property
+    def df(self) -> int:
+        return int(self.dfs.sum())
+
+    @property
+    def information(self) -> float:
+        """The conditional mutual information, in nats."""
+        return self.g2 / (2 * self.n) if self.n else 0.0
+
+    @property
+    def small(self) -> tuple[int, int]:
+        """How many of the expected counts that the test rests on are small, and how many in all."""
+        expected = self.expected[self.dfs > 0]
+        return int(((expected > 0) & (expected < SMALL_EXPECTED)).sum()), int((expected > 0).sum())
+
+    @property
+    def thin(self) -> bool:
+        """Cochran's rule: over a fifth of the expected counts are small."""
+        small, cells = self.small
+        return 5 * small > cells
+
+
+@dataclass(frozen=True, eq=False)
+class Independence:
+    """`g2` and `p_value` are None where the data are not counts of people.
+
+    Attributes:
+        pair: the two variables. One that the query holds to some levels has two: so, and not so.
+        strata: the combinations that occur of the condition's variables, one for each table.
+    """
+
+    query: Query
+    respondents: Respondents
+    pair: tuple[Variable, Variable]
+    strata: Counts
+    tables: TwoWay
+
+    @classmethod
+    def tested(cls, counts: Counts, query: Query) -> Self:
+        """`query` must be resolved."""
+        ranging = list(dict.fromkeys(term.name for term in query.given if term.ranges))
+        _check(query, ranging)
+        respondents = Respondents.to(query, counts)
+        asked = respondents.counts.keep(matching(respondents.counts, query.given))
+        axes = [asked.axis(name) for name in ranging]
+        strata = asked.select(axes)
+        _, stratum = distinct_rows(asked.rows[:, axes], strata.shape)
+        (first, rows), (second, columns) = (_side(asked, term) for term in query.of)
+        shape = len(strata.rows), len(first.levels), len(second.levels)
+        if np.prod(shape) > MAX_CELLS:
+            raise InputError(f"{query} needs over {MAX_CELLS:,} cells. Merge some levels.")
+        observed = np.zeros(shape)
+        np.add.at(observed, (stratum, rows, columns), asked.counts)
+        return cls(query, respondents, (first, second), strata, TwoWay(observed))
+
+    @property
+    def title(self) -> str:
+        return self.respondents.title(self.query)
+
+    @property
+    def kind(self) -> Kind:
+        return self.strata.kind
+
+    @property
+    def g2(self) -> float | None:
+        return self.tables.g2 if self.kind == "counts" else None
+
+    @property
+    def df(self) -> int:
+        return self.tables.df
+
+    @property
+    def p_value(self) -> float | None:
+        """None too when there are no degrees of freedom, and so nothing to test."""
+        return chi2_tail(self.g2, self.df) if self.g2 is not None and self.df else None
+
+    def stratum(self, index: int) -> str:
+        """One stratum in words: `Dept=A`."""
+        levels = zip(self.strata.variables, self.strata.rows[index], strict=True)
+        return written(Term(v.name, "=", (v.levels[code],)) for v, code in levels) or "all"
+
+    def data(self, style: Style) -> dict[str, Any]:
+        """The answer as JSON."""
+        test = {"g2": self.g2, "df": self.df, "p_value": self.p_value}
+        thin = self.kind == "counts" and self.tables.thin
+        n = sample_size(self.tables.n, self.kind)
+        return {"query": str(self.query), "n": n, **test, "thin": thin}
+
+    def _repr_markdown_(self) -> str:
+        from solvers.query.independence_working import conclusion, result_table, warnings
+
+        return Working(
+            "", [result_table(self), conclusion(self), *warnings(self)]
+        )._repr_markdown_()
+
+
+def _check(query: Query, ranging: list[str]) -> None:
+    names = [term.name for term in query.of]
+    if len(set(names)) != 2 or len(names) != 2:
+        raise InputError(
+            f"{query} must name two different variables before the bar, as in indep(A, B | C)."
+        )
+    if twice := [name for name in names if name in ranging]:
+        raise InputError(f"{query} both tests {twice[0]} and holds it fixed. Name it only once.")
+
+
+def _side(counts: Counts, term: Term) -> tuple[Variable, Codes]:
+    """A side of the two-way table, and where each distinct row lies along it."""
+    axis = counts.axis(term.name)
+    if term.ranges:
+        return counts.variables[axis], counts.rows[:, axis]
+    return Variable(str(term), ("true", "false")), (~matching(counts, [term])).astype(np.int32)

@@ -1,0 +1,145 @@
+"""`P(…)`, answered by counting."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import Any, Literal, Self, TypeAlias, get_args
+
+import numpy as np
+
+from solvers.counts import Counts, Floats
+from solvers.errors import InputError
+from solvers.names import find, listed
+from solvers.numbers import Style, share
+from solvers.query.language import Query
+from solvers.query.layout import Layout
+from solvers.query.people import Respondents, is_thin, json_amount, matching, sample_size
+from solvers.request import json_cell
+from solvers.working import Table
+
+Show: TypeAlias = Literal["probabilities", "counts", "intervals"]
+SHOWS: tuple[Show, ...] = get_args(Show)
+
+MAX_ANSWERS = 1_000_000
+Z = 1.959963984540054
+"""The normal distribution has 95% of its mass within this many standard deviations."""
+
+
+@dataclass(frozen=True, eq=False)
+class Probabilities:
+    """Each cell of `layout` is its `count` out of its `of`.
+
+    Attributes:
+        counts: all the data, including the variables that the query leaves out.
+        em: each cell's estimate from everyone, NaN where there is none; None if it was not made.
+    """
+
+    counts: Counts
+    layout: Layout
+    respondents: Respondents
+    count: Floats
+    of: Floats
+    em: Floats | None = None
+
+    @classmethod
+    def counted(cls, counts: Counts, query: Query) -> Self:
+        """`query` must be resolved."""
+        layout = _checked(Layout(query, counts.variables))
+        respondents = Respondents.to(query, counts)
+        asked = respondents.counts
+        axes = [asked.axis(variable.name) for variable in layout.ranging]
+        count = asked.keep(matching(asked, query.terms)).dense(axes).ravel()
+        of = asked.keep(matching(asked, query.given)).dense(axes[: len(layout.strata)]).ravel()
+        return cls(counts, layout, respondents, count, of.repeat(layout.size // of.size))
+
+    @property
+    def title(self) -> str:
+        return self.respondents.title(self.layout.query)
+
+    def p(self, /, **levels: str) -> Fraction | None:
+        """One cell, by the level of each variable that ranges. None is undefined."""
+        ranging = self.layout.ranging
+        names = [variable.name for variable in ranging]
+        chosen = {find(name, names, "ranging variable"): level for name, level in levels.items()}
+        if len(chosen) < len(names):
+            raise InputError(f"Give a level for each of {listed(names)}.")
+        return self.at(self.layout.index([v.code(chosen[i]) for i, v in enumerate(ranging)]))
+
+    def at(self, index: int) -> Fraction | None:
+        return share(self.count[index], self.of[index])
+
+    def em_at(self, index: int) -> float | None:
+        return None if self.em is None or np.isnan(self.em[index]) else float(self.em[index])
+
+    def interval(self, index: int) -> tuple[float, float] | None:
+        """Wilson's 95% interval. Only a share of one or more people has one."""
+        k, n = float(self.count[index]), float(self.of[index])
+        if self.counts.kind != "counts" or not n:
+            return None
+        if self.certain(index):
+            return k / n, k / n
+        centre, reach = wilson(k, n)
+        return centre - reach if k else 0.0, centre + reach if k < n else 1.0
+
+    def certain(self, index: int) -> bool:
+        """Whether logic alone settles a cell, as in P(A=x | A=y)."""
+        if not self._repeats:
+            return False
+        query, implied = self.layout.cell_query(index), True
+        for variable in self.layout.variables:
+            asked, given = (
+                set(range(len(variable.levels))).intersection(
+                    *(term.codes(variable) for term in side if term.name == variable.name)
+                )
+                for side in (query.of, query.given)
+            )
+            if not asked & given:
+                return True
+            implied &= given <= asked
+        return implied
+
+    def table(self, show: Show = "probabilities", across: Sequence[str] | None = None) -> Table:
+        """The cells, with the variables `across` along the top."""
+        from solvers.query.tables import probability_table
+
+        return probability_table(self, show, across)
+
+    def data(self, style: Style) -> dict[str, Any]:
+        """The answer as JSON."""
+        kind, cells = self.counts.kind, []
+        amounts = zip(
+            self.layout.every_levels(), self.count.tolist(), self.of.tolist(), strict=True
+        )
+        for index, (levels, count, of) in enumerate(amounts):
+            cell = json_cell(levels, share(count, of), style)
+            cell |= {"count": json_amount(count), "of": json_amount(of)}
+            cell |= {"interval": self.interval(index), "thin": is_thin(of, kind)}
+            cells.append(cell | {"em": self.em_at(index)} if self.respondents.left_out else cell)
+        n = sample_size(self.respondents.counts.total, kind)
+        return {"query": str(self.layout.query), "n": n, "cells": cells}
+
+    @cached_property
+    def _repeats(self) -> bool:
+        return len(self.layout.query.names) < len(self.layout.query.terms)
+
+    def _repr_markdown_(self) -> str:
+        return self.table()._repr_markdown_()
+
+
+def wilson(k: float, n: float) -> tuple[float, float]:
+    """The centre of the interval for k out of n, and how far it reaches each way."""
+    return (k + Z**2 / 2) / (n + Z**2), Z * (k * (n - k) / n + Z**2 / 4) ** 0.5 / (n + Z**2)
+
+
+def _checked(layout: Layout) -> Layout:
+    for variable in layout.ranging:
+        if not variable.levels:
+            raise InputError(f"Nobody answered {variable.name}. Leave it out of the query.")
+    if layout.size > MAX_ANSWERS:
+        names = listed((variable.name for variable in layout.ranging), most=6)
+        raise InputError(
+            f"A table of {names} would have over {MAX_ANSWERS:,} cells. "
+            "Use fewer variables, or give some of them a value."
+        )
+    return layout

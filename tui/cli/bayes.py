@@ -1,0 +1,91 @@
+from fractions import Fraction
+from typing import Any
+
+import click
+
+from solvers.bayes.request import BayesRequest
+from solvers.bayes.validation import Folds
+from solvers.counts import Counts
+from solvers.errors import Ambiguous, InputError
+from solvers.numbers import parse_number
+from solvers.query.language import parse_names
+from tui.cli.output import Output, output_options, watch
+from tui.cli.reading import reading_options
+from tui.cli.source import source_argument
+from tui.files.document import Document
+from tui.files.reading import Reading
+from tui.files.table import read_table
+
+_EXAMPLES = """\b
+Examples:
+  probtui bayes titanic --target Survival --explain
+  probtui bayes titanic --target Survival --given "Class=crew, Age=child"
+  probtui bayes titanic --target Survival --validate 10 --curve --pairs
+  probtui bayes past.csv --target outcome --predict new.csv -o predicted.csv
+"""
+
+
+def _smoothing(context: click.Context, _: click.Parameter, typed: str | None) -> Fraction | None:
+    return None if typed is None else parse_number(typed, "--smoothing")
+
+
+def _folds(context: click.Context, _: click.Parameter, typed: str | None) -> Folds | None:
+    if typed is None:
+        return None
+    try:
+        return "loo" if typed.strip().lower() == "loo" else int(typed)
+    except ValueError:
+        raise InputError(f"--validate must be loo or a number of folds, not '{typed}'.") from None
+
+
+@click.command(epilog=_EXAMPLES)
+@source_argument
+@click.option("--target", required=True, metavar="VARIABLE", help="The variable to predict.")
+@click.option(
+    "--features", default="", metavar="A,B", help="Predict from these. Default: the rest."
+)
+@click.option("--level", default="", metavar="CLASS", help="Show this class's probability.")
+@click.option("--given", metavar='"A=x, B=y"', help="One case; other features are unobserved.")
+@click.option(
+    "--smoothing",
+    metavar="A",
+    callback=_smoothing,
+    help="Add A to each count. Default: 0, or 1 with --validate, --curve or --predict.",
+)
+@click.option(
+    "--smooth-prior", is_flag=True, help="Add it to each class's count too, as Weka does."
+)
+@click.option("--validate", metavar="loo|K", callback=_folds, help="Leave one out, or K folds.")
+@click.option("--curve", is_flag=True, help="Find the accuracy at each sample size.")
+@click.option("--pairs", is_flag=True, help="Rank the features that are least independent.")
+@click.option("--seed", default=0, metavar="N", help="For shuffling folds and drawing samples.")
+@click.option("--across", metavar="A,B", help="Put these variables along the top of the table.")
+@click.option("--predict", metavar="FILE", help="Write this file's rows, each with its prediction.")
+@output_options("explain", "open", "plot")
+@reading_options
+def bayes(
+    source: str, reading: Reading, output: Output, predict: str | None, **options: Any
+) -> None:
+    """Naive Bayes, beside the observed table."""
+    request = BayesRequest(**options)
+    if predict is None:
+        output.deliver(_read(source, reading, request), request)
+        return
+
+    from tui.cli.bayes_rows import check_options, write_predictions
+
+    check_options(source, predict, request, output)
+    write_predictions(_read(source, reading, request), predict, request, output)
+
+
+def _read(source: str, reading: Reading, request: BayesRequest) -> Document[Counts]:
+    if features := parse_names(request.features):
+        return watch(read_table(source, reading, needed=(request.target, *features)))
+    named = (request.target, *(term.name for term in request.evidence))
+    try:
+        return watch(read_table(source, reading, named=named))
+    except Ambiguous:
+        if not request.evidence or request.judges:
+            raise
+        # One case needs only its own columns, so a doubt about another must not stop it.
+        return watch(read_table(source, reading, needed=named))

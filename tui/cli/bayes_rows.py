@@ -1,0 +1,89 @@
+"""`bayes --predict`: another file's rows, each with its predicted class."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import BinaryIO
+
+import numpy as np
+
+from solvers.bayes.model import NaiveBayes, guesses
+from solvers.bayes.request import BayesRequest, model_notes
+from solvers.counts import Counts
+from solvers.errors import InputError
+from solvers.job import Job, Progress, finish
+from solvers.names import counted, listed
+from solvers.numbers import rounded
+from tui.cli.output import Output, remark, watch
+from tui.files.document import Document
+from tui.files.raw import Column
+from tui.files.rows import Rows, open_new_rows
+from tui.files.writer import RowWriter, number_column, number_text
+
+_BLOCK_PROBABILITIES = 2**20
+
+
+def check_options(source: str, predict: str, request: BayesRequest, output: Output) -> None:
+    output.require_rows("--predict")
+    others = {
+        "--given": request.given is not None,
+        "--validate, --curve or --pairs": request.judges,
+    }
+    if clash := next((option for option, used in others.items() if used), None):
+        raise InputError(f"--predict writes rows as CSV, so it cannot go with {clash}.")
+    if source == predict == "-":
+        raise InputError("Standard input cannot hold both the data and the rows to predict.")
+    output.protect(predict)
+
+
+def write_predictions(
+    document: Document[Counts], predict: str, request: BayesRequest, output: Output
+) -> None:
+    model = watch(request.fit(document.content, predicting=True))
+    rows = open_new_rows(predict, document.reading)
+    names = [feature.name for feature in model.sample.features]
+    absent = [name for name in names if rows.position(name) is None]
+    if names and absent == names:
+        raise InputError(
+            f"{predict} has none of the features, {listed(names)}. Name them in its first row."
+        )
+    digits = output.chosen_style.get("digits")
+    text = number_text if digits is None else partial(_rounded, digits)
+    with output.stream() as out:
+        undefined = watch(_write(model, rows, out, text))
+    remark(*document.notes, *model_notes(model, table=False), *document.warnings)
+    remark(*_warnings(rows, absent, undefined))
+
+
+def _write(model: NaiveBayes, rows: Rows, out: BinaryIO, text: Callable[[float], str]) -> Job[int]:
+    """Returns how many rows had no answer."""
+    target, undefined = model.sample.target, 0
+    classes = target.levels
+    chances = (f"P({target.name}={level})" for level in classes)
+    writer = RowWriter(out, [*rows.headings, "predicted", *chances])
+    step = _BLOCK_PROBABILITIES // len(classes)
+    for whole in rows.blocks(model.sample.features):
+        for start in range(0, len(whole.codes), step):
+            yield Progress("Predicting", whole.done)
+            block = whole.take(slice(start, start + step))
+            logs = finish(model.classify(block.codes))
+            predicted = Column([*classes, ""], guesses(logs).astype(np.int32))
+            writer.write(
+                [*block.cells, predicted, *(number_column(p, text) for p in np.exp(logs.T))]
+            )
+            undefined += int(np.isnan(logs[:, 0]).sum())
+    return undefined
+
+
+def _rounded(digits: int, p: float) -> str:
+    return "" if np.isnan(p) else rounded(p, digits)
+
+
+def _warnings(rows: Rows, absent: list[str], undefined: int) -> Iterator[str]:
+    if absent:
+        yield f"The rows have no column for {listed(absent)}, so that is left unobserved."
+    for name, labels in rows.unseen.items():
+        which = listed((f"'{label}'" for label, _ in labels.most_common()), most=5)
+        where = counted(labels.total(), "row")
+        yield f"{name} is left unobserved in {where}, since the data never has {which}."
+    if undefined:
+        yield f"Counts of zero leave {counted(undefined, 'row')} with no answer. Use --smoothing 1."

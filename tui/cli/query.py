@@ -1,0 +1,66 @@
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+import click
+
+from solvers.counts import MISSING, Counts
+from solvers.errors import InputError
+from solvers.query.probabilities import SHOWS
+from solvers.query.request import QueryRequest
+from tui.cli.output import Output, output_options, watch
+from tui.cli.reading import reading_options
+from tui.cli.source import source_argument
+from tui.files.document import Document
+from tui.files.reading import Reading
+from tui.files.source import Source
+from tui.files.table import read_source
+
+_QUICK_BYTES = 64 * 2**20
+_EXAMPLES = """\b
+Examples:
+  probtui query titanic "P(Survival=yes | Class, Age, Gender)"
+  probtui query titanic "P(Survival | Class in {1st, 2nd}, Age!=child)" --show intervals
+  probtui query admissions "indep(Gender, Admit)" "indep(Gender, Admit | Dept)"
+  probtui query answers.csv 'P("Do you smoke?"="Not at all")'
+"""
+
+
+@click.command(epilog=_EXAMPLES)
+@source_argument
+@click.argument("queries", nargs=-1, required=True, metavar="QUERY...")
+@click.option("--show", type=click.Choice(SHOWS), default=SHOWS[0], help="What the tables hold.")
+@click.option("--across", metavar="A,B", help="Put these variables along the top of the table.")
+@click.option("--em/--no-em", default=True, help="Add EM's estimate where people are left out.")
+@output_options("explain", "open")
+@reading_options
+def query(source: str, reading: Reading, output: Output, **options: Any) -> None:
+    """Answer probability queries from the counts."""
+    request = QueryRequest(**options)
+    names, found = request.names, Source.find(source)
+    document = watch(read_source(found, reading, needed=names))
+    for_em = request.em and _leaves_people_out(request, document.content)
+    if output.open or (for_em and _quick_to_read(found)):
+        whole = _every_column(found, reading, names)
+        document, request = whole or document, replace(request, em=request.em and bool(whole))
+    elif for_em:
+        request = replace(request, em=False)
+    output.deliver(document, request)
+
+
+def _leaves_people_out(request: QueryRequest, counts: Counts) -> bool:
+    asked = [counts.axis(name) for q in request.parsed if q.kind == "P" for name in q.names]
+    return bool((counts.rows[:, asked] == MISSING).any())
+
+
+def _quick_to_read(source: Source) -> bool:
+    return isinstance(source.stored, bytes) or source.stored.stat().st_size <= _QUICK_BYTES
+
+
+def _every_column(
+    source: Source, reading: Reading, named: tuple[str, ...]
+) -> Document[Counts] | None:
+    """EM fits them all. A doubt about one that the query does not use must not stop the query."""
+    with suppress(InputError):
+        return watch(read_source(source, reading, named=named))
+    return None
