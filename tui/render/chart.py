@@ -1,6 +1,7 @@
 """A plot as lines of Braille dots. Each curve is named at its end, so colour is only a help."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -9,26 +10,28 @@ from rich.cells import cell_len
 from rich.segment import Segment
 
 from solvers.counts import Floats
+from solvers.numbers import rounded
 from solvers.working import Plot, Series
 from tui.render.lines import Line, clip, pad, side_by_side
 from tui.render.look import Look
 
 _DOTS = np.array([[0x01, 0x08], [0x02, 0x10], [0x04, 0x20], [0x40, 0x80]])
 _SHARED_HEIGHT, _STRIP_WIDTH = 12, 18
+_MARKED_GAP = 3
 
 
 def chart(plot: Plot, width: int, height: int, look: Look) -> list[Line]:
     if width < 16 or height < 2 or not plot.series:
         return []
-    if plot.separable and height < _SHARED_HEIGHT:
-        strips = plot.series[: max(width // _STRIP_WIDTH, 1)]
+    strips = plot.series[: max(width // _STRIP_WIDTH, 1)]
+    if plot.separable and (height < _SHARED_HEIGHT or len(strips) == len(plot.series)):
         each = width // len(strips) - 1
         return side_by_side([_strip(plot, s, each, height, look) for s in strips], width, gap=1)
     return _axes(plot, width, height, look, named=True)
 
 
 def _strip(plot: Plot, series: Series, width: int, height: int, look: Look) -> list[Line]:
-    """One series on its own scale, since a short panel would flatten curves that shared one."""
+    """One series on its own scale, since a shared one flattens curves that are far apart."""
     name = Segment(pad(series.name, width, "^"), look.series(series.colour))
     alone = replace(plot, series=[series], y_range=None)
     return [
@@ -44,6 +47,7 @@ class _Scale:
     low: float
     high: float
     log: bool
+    whole: bool = False
 
     @classmethod
     def over(cls, values: Sequence[float], log: bool) -> "_Scale":
@@ -52,7 +56,9 @@ class _Scale:
         low, high = (placed.min(), placed.max()) if placed.size else (0, 1)
         if high - low < 1e-9 * max(abs(low), 1):
             low, high = (low - 1, high + 1) if log else (low - 0.01 * (low != 0), high + 0.01)
-        return cls(math.floor(low), math.ceil(high), log) if log else cls(low, high, log)
+        if log:
+            return cls(math.floor(low), math.ceil(high), log)
+        return cls(low, high, log, whole=high - low > 1 and low % 1 == high % 1 == 0)
 
     def share(self, values: Sequence[float]) -> Floats:
         """How far along the axis each value lies."""
@@ -62,12 +68,21 @@ class _Scale:
             )
         return (placed - self.low) / (self.high - self.low)
 
-    def label(self, share: float) -> str:
-        value = self.low + share * (self.high - self.low)
+    def ticks(self, most: int) -> dict[float, str]:
+        """Round values and how far along they lie; the two ends, if there is room for no more."""
+        span = self.high - self.low
+        if most < 3:
+            return {0: self._label(self.low, span / 10), 1: self._label(self.high, span / 10)}
+        power = 10.0 ** math.floor(math.log10(span / most))
+        unit = next(power * m for m in (1, 2, 5, 10) if span / (power * m) <= most)
+        unit = max(unit, 1) if self.log or self.whole else unit
+        steps = range(math.ceil(self.low / unit - 1e-9), math.floor(self.high / unit + 1e-9) + 1)
+        return {(i * unit - self.low) / span: self._label(i * unit, unit) for i in steps}
+
+    def _label(self, value: float, unit: float) -> str:
         if self.log:
-            return f"{10**value:.0f}" if 0 <= value < 5 else f"{10**value:.0e}".replace("e-0", "e-")
-        decimals = max(1 - math.floor(math.log10((self.high - self.low) * 1.001)), 0)
-        return f"{value:.{decimals}f}".replace("-", "−")
+            return f"{10**value:.0f}" if 0 <= value < 5 else f"1e{value:.0f}".replace("-", "−")
+        return rounded(value, 0 if self.whole else max(-math.floor(math.log10(unit * 1.001)), 0))
 
 
 def _axes(plot: Plot, width: int, height: int, look: Look, named: bool) -> list[Line]:
@@ -79,11 +94,11 @@ def _axes(plot: Plot, width: int, height: int, look: Look, named: bool) -> list[
         [y for s in plot.series for y in s.y] + limits + [*(plot.y_range or ())], plot.log_y
     )
     rows = height - 1
-    ticked = np.linspace(0, rows - 1, min(2 + rows // 5, rows)).round().astype(int).tolist()
-    # The first and last rows are labelled with the axis's ends, the others with their middles.
-    shares = {row: 1 - (row + 0.5) / rows for row in ticked} | {rows - 1: 0.0, 0: 1.0}
-    ticks = {row: up.label(share) for row, share in shares.items()}
-    side = max(map(len, ticks.values()))
+    ticks = {
+        round((1 - share) * (4 * rows - 1)) // 4: label
+        for share, label in up.ticks(rows * 2 // 5 if rows > 7 else 2).items()
+    }
+    side = max(map(len, ticks.values()), default=0)
     legend = min(max(cell_len(s.name) for s in plot.series) + 1, width // 3) if named else 0
     columns = max(width - side - 1 - legend, 2)
 
@@ -107,13 +122,16 @@ def _axes(plot: Plot, width: int, height: int, look: Look, named: bool) -> list[
 
 
 def _x_axis(plot: Plot, scale: _Scale, columns: int) -> str:
-    first, last = (
-        label.rstrip("0").rstrip(".") if "." in label else label
-        for label in (scale.label(0), scale.label(1))
-    )
-    middle = max(columns - len(first) - len(last), 0)
-    title = f" {plot.x_label} " if cell_len(plot.x_label) + 4 <= middle else ""
-    return f"└{first}{pad(title, middle, '^', '─') if middle else ''}{last}"
+    """Numbers where they belong along the rule, and the label in the widest gap between them."""
+    rule = "─" * columns
+    for share, label in scale.ticks(columns // 10).items():
+        start = max(min(round(share * (columns - 1)) - len(label) // 2, columns - len(label)), 0)
+        rule = rule[:start] + label + rule[start + len(label) :]
+    gap, title = max(re.findall("─*", rule)[::-1], key=len), f" {plot.x_label} "
+    if cell_len(title) + 2 > len(gap):
+        return f"└{rule}"
+    before, _, after = rule.rpartition(gap)
+    return f"└{before}{pad(title, len(gap), '^', '─')}{after}"
 
 
 def _names(series: Sequence[Series], scale: _Scale, rows: int) -> dict[int, Series]:
@@ -146,11 +164,15 @@ class _Canvas:
         if series.joined and len(x) > 1:
             travelled = np.append(0, np.maximum(abs(np.diff(x)), abs(np.diff(y))).cumsum())
             stops = np.append(np.arange(0, travelled[-1], 0.7), travelled[-1])
-            x, y = np.interp(stops, travelled, x), np.interp(stops, travelled, y)
+            self._mark(np.interp(stops, travelled, x), np.interp(stops, travelled, y), series)
+        sparse = rows > 7 and len(x) > 1 and np.diff(x).min() >= 2 * _MARKED_GAP - 1
+        if sparse or len(x) == 1 or not series.joined:
+            self._mark(x, y, series, large=True)
+
+    def _mark(self, x: Floats, y: Floats, series: Series, large: bool = False) -> None:
         across, down = x.round().astype(int), y.round().astype(int)
         at = down // 4, across // 2
-        lone = not series.joined or len(across) == 1
-        np.bitwise_or.at(self.dots, at, 0x100 if lone else _DOTS[down % 4, across % 2])
+        np.bitwise_or.at(self.dots, at, 0x100 if large else _DOTS[down % 4, across % 2])
         self.colours[at] = series.colour
 
     def line(self, row: int, look: Look) -> Line:

@@ -14,7 +14,7 @@ from solvers.working.table import BAR_WIDTH
 from tui.render.lines import Line, clip, pad
 from tui.render.look import Look
 
-_LONGEST_NAME = 32
+_LONGEST_NAME, _SHORTEST_CUT, _UNCUT = 32, 16, 10**6
 _BAR_WIDTHS = 4, 3 * BAR_WIDTH
 
 
@@ -31,7 +31,7 @@ class _Column:
 class TableWindow:
     """Some rows of a table, and as many columns from `left` as fit in `width`.
 
-    `longest` cuts labels short, for a screen. Only the cells in the window are ever made.
+    On a screen, long labels are cut short and bars stretch. Only the cells in view are ever made.
     """
 
     def __init__(
@@ -42,24 +42,30 @@ class TableWindow:
         rows: range,
         left: int,
         width: int,
-        longest: int | None = None,
+        on_screen: bool = False,
     ) -> None:
         self.table, self.style, self.look, self.rows = table, style, look, rows
-        self.longest = longest or 10**6
-        self._names = min(self.longest, _LONGEST_NAME)
+        self._longest = max(width // 3, _SHORTEST_CUT) if on_screen else _UNCUT
         self._stubs = [table.stub(row, rows.start) for row in rows]
-        self._stub_widths = self._measure_stub(width if longest else 10**6)
-        self.stub_width = sum(self._stub_widths) + 2 * len(self._stub_widths) - 1
+        self._stub_widths = self._measure_stub()
+        # The side gives way to the columns, but keeps a share of the width.
+        least_stub = min(self.stub_width, width * 2 // 5) if on_screen else self.stub_width
         self._columns: list[_Column] = []
-        room = width - self.stub_width
+        self._after, room = "", width - least_stub
         for index in range(left, len(table.columns)):
             column = self._measure(index)
-            if self._columns and column.width + column.marks + 1 > room:
+            if self._columns and self._outer(column) > room:
                 break
-            room -= column.width + column.marks + 1
+            room -= self._outer(column)
             self._columns.append(column)
         self.columns = range(left, left + len(self._columns))
-        self._share_out(room, stretch=longest is not None)
+        if on_screen:
+            self._narrow_stub(least_stub + max(room, 0))
+        self._share_out(width - self.width, stretch=on_screen)
+
+    @property
+    def stub_width(self) -> int:
+        return sum(self._stub_widths) + 2 * len(self._stub_widths) - 1
 
     @property
     def width(self) -> int:
@@ -96,20 +102,23 @@ class TableWindow:
             line.append(Segment(f" {text}{self._after}", shade))
         return line
 
-    def _measure_stub(self, width: int) -> list[int]:
-        down = [cell_len(clip(name, self._names)) for name in self.table.row_names] or [0]
-        *outer, inner = [cell_len(clip(n, self._names)) for n in self.table.column_names] or [0]
+    def _measure_stub(self) -> list[int]:
+        down, across = (
+            [cell_len(clip(name, _LONGEST_NAME)) for name in names] or [0]
+            for names in (self.table.row_names, self.table.column_names)
+        )
+        *outer, inner = across
         down[-1] += inner + (3 if inner and any(down) else 0)
-        widths = [
-            max(
-                [name, *(cell_len(clip(stub[layer], self.longest)) for stub in self._stubs if stub)]
-            )
-            for layer, name in enumerate(down)
-        ]
+        labels = [[cell_len(printable(x)) for x in stub] for stub in self._stubs if stub]
+        widths = list(map(max, zip(down, *labels, strict=True)))
         widths[-1] += max(max(outer, default=0) - sum(widths) - 2 * (len(widths) - 1), 0)
-        while sum(widths) + 2 * len(widths) > width - 12 and max(widths) > 3:
-            widths[widths.index(max(widths))] -= 1
         return widths
+
+    def _narrow_stub(self, width: int) -> None:
+        for most in range(min(max(self._stub_widths), width), 0, -1):
+            self._stub_widths = [min(own, most) for own in self._stub_widths]
+            if self.stub_width <= width:
+                return
 
     def _measure(self, index: int) -> _Column:
         cells = [self.table.cell(row, index) for row in self.rows]
@@ -121,16 +130,15 @@ class TableWindow:
         width = max(map(cell_len, texts), default=0)
         marks = max((cell_len(cell.mark) for cell in cells), default=0)
         labels = self.table.columns[index]
-        label = cell_len(clip(labels[-1], self.longest)) if labels else 0
+        label = cell_len(clip(labels[-1], self._longest)) if labels else 0
         width = max(width, label - marks, _BAR_WIDTHS[0] * bars)
         return _Column(cells, texts, width, marks, "<" if words or bars else ">", bars)
 
     def _share_out(self, room: int, stretch: bool) -> None:
         """Give the spare room to outer labels, then to wider gaps, then to bars."""
-        self._after = ""
         for layer in reversed(range(len(self.table.column_names) - 1)):
             for label, covered in self._spans(layer):
-                short = cell_len(clip(label, self.longest)) + 1 - sum(map(self._outer, covered))
+                short = cell_len(clip(label, self._longest)) + 1 - sum(map(self._outer, covered))
                 extra = max(min(short, room) if stretch else short, 0)
                 covered[0].width += extra
                 room -= extra
@@ -157,10 +165,12 @@ class TableWindow:
 
     def _corner(self, layer: int) -> Segment:
         """A layer's name. The innermost shares its place with the rows' names: `ML \\ Maths`."""
-        name = clip(self.table.column_names[layer], self._names)
+        name = clip(self.table.column_names[layer], _LONGEST_NAME)
         if layer < len(self.table.column_names) - 1:
             return Segment(pad(name, self.stub_width - 1, ">") + " ", self.look.dim)
-        side = self._stub(tuple(clip(name, self._names) for name in self.table.row_names)).rstrip()
+        side = self._stub(
+            tuple(clip(name, _LONGEST_NAME) for name in self.table.row_names)
+        ).rstrip()
         corner = f"{side} \\ {name}" if side and name else side or name
         return Segment(pad(corner, self.stub_width - 1) + " ", self.look.dim)
 

@@ -37,8 +37,7 @@ class Page:
     def lines(self, working: Working) -> Iterator[Line]:
         before: Block | None = None
         for block in working.blocks:
-            running_on = isinstance(block, Equation) and isinstance(before, Equation)
-            if before is not None and not self.tight and not (running_on and not _reason(block)):
+            if before is not None and not self.tight and not _runs_on(before, block):
                 yield []
             yield from self._block(block)
             before = block
@@ -134,5 +133,7 @@ class Page:
         return [*lines, *caption] if grid.caption else lines
 
 
-def _reason(block: Block) -> str:
-    return block.reason if isinstance(block, Equation) else ""
+def _runs_on(before: Block, block: Block) -> bool:
+    if isinstance(before, Heading):
+        return before.level == 1
+    return isinstance(before, Equation) and isinstance(block, Equation) and not block.reason

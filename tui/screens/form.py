@@ -32,11 +32,11 @@ class Form(Dialog[T]):
 
     DEFAULT_CSS = """
     Form {
-        .field { height: 1; }
+        .field { height: 1; margin-bottom: 1; }
         .label { padding-right: 2; }
         .field:focus-within .label { color: $text-primary; text-style: bold underline; }
         Input, Input:focus { width: 1fr; background: $foreground 12%; }
-        #foot { height: auto; min-height: 2; margin-top: 1; }
+        #foot { height: auto; min-height: 2; }
         #hint { width: 1fr; color: $foreground 70%; }
         #hint.error { color: $text-error; text-style: bold; }
         Button { min-width: 6; margin-left: 2; }

@@ -31,7 +31,8 @@ class Tab(Container, Generic[Content, R]):
 
     A subclass composes its panels, with `self.why` among them, and supplies `default_request`,
     `recompute` and `redraw`. Each binding needs a tooltip, which is its line in the help and in
-    the palette. The screen has the class `-wide` from 120 columns and `-tall` from 36 rows.
+    the palette. The screen has the class `-wide` from 120 columns and `-tall` from 36 rows;
+    rules that use them need `SCOPED_CSS = False`.
 
     Attributes:
         ABOUT: the idea behind the tab, in a few plain sentences; a paragraph to a line.
@@ -151,6 +152,8 @@ class Tab(Container, Generic[Content, R]):
     def follow(self) -> None:
         """Bring the working pane up to date with the cursor."""
         self.post_message(self.Redrawn())
+        for panel in self.query(Panel):
+            panel.set_current(panel is self.panel)
         if self.panel.concealed():
             self.why.say("Work it out, then press enter to reveal it. H shows them all.", "Hidden")
         elif explanation := self.panel.explanation():

@@ -27,6 +27,7 @@ class Panel(Widget, can_focus=True):
 
     Attributes:
         about: a short plain account of the panel and the idea behind it, for the help.
+        current: the working pane follows this panel's cursor, even if the focus is elsewhere.
         top, shown, total: the first line in view, how many are, and how many there are.
             `draw` sets them if the panel scrolls.
     """
@@ -54,7 +55,7 @@ class Panel(Widget, can_focus=True):
     def __init__(self, *, about: str = "", id: str | None = None) -> None:
         super().__init__(id=id)
         self.about = about
-        self.title = ""
+        self.title, self.current = "", False
         self.top = self.shown = self.total = 0
         self._drawn: list[Strip] = []
         self._drawn_for: Hashable = None
@@ -98,6 +99,11 @@ class Panel(Widget, can_focus=True):
             self.title, self.border_title = title, plain(title)
         if footer is not None and footer != (self.border_subtitle or ""):
             self.border_subtitle = plain(footer)
+
+    def set_current(self, current: bool) -> None:
+        if current != self.current:
+            self.current = current
+            self.repaint()
 
     def repaint(self) -> None:
         self._drawn_for = None

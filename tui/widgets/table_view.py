@@ -125,8 +125,9 @@ class TableView(Panel):
         self.total, self.shown = len(table.rows), max(room - (bool(note) and room > 8), 1)
         window = self._window = self._scrolled_window(table, width)
         ink = self.look.cursor if self.has_focus else self.look.idle_cursor
+        marked = self.row if self.has_focus or self.current else None
         lines = window.header() + [
-            window.line(row, self.column if row == self.row else None, ink) for row in window.rows
+            window.line(row, self.column if row == marked else None, ink) for row in window.rows
         ]
         self._mark_hidden_columns(lines, window, width)
         if len(note) > height - len(lines) == 1:
@@ -145,7 +146,7 @@ class TableView(Panel):
             self.look,
             rows,
             width=width,
-            longest=max(width // 2, 12),
+            on_screen=True,
         )
         if self._left and len(table.columns) < width and len(window_from(0).columns) > self.column:
             self._left = 0

@@ -39,6 +39,10 @@ _ROWS_SHOWN = 2
 
 class LatentStory(Story):
     model: LatentClasses
+    IN_WORDS = (
+        "The E-step gives each person a chance q of being in each class, by naive Bayes. The "
+        "M-step counts as naive Bayes does, with each person split among the classes by q."
+    )
 
     def __init__(self, model: LatentClasses) -> None:
         super().__init__(model)

@@ -14,6 +14,10 @@ from solvers.working.notation import subscript
 
 class LogLinearStory(TableStory):
     model: LogLinear
+    IN_WORDS = (
+        "The E-step fills in the table, which gives the counts m. The M-step scales the cell by a "
+        "factor f for each term of the model, to make that term's margin match the filled-in one."
+    )
 
     def notation(self) -> list[Block]:
         model = (

@@ -17,7 +17,7 @@ from solvers.numbers import Number, Style
 from solvers.working import Bar, Block, Cell, Equation, Table, Words, Working
 from solvers.working.table import Combinations
 
-ESTIMATE, SE, BAR, PICTURE = "estimate", "se", "", "○ complete  ● EM"
+ESTIMATE, SE, BAR, PICTURE = "estimate", "se", "", "from 0 to 1"
 INTERVAL, RANGE, BOUNDS = ("95% from", "95% to"), ("least", "most"), ("at least", "at most")
 COMPLETE = "complete cases"
 NOT_IDENTIFIED = "not identified"

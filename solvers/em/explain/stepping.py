@@ -147,4 +147,4 @@ def settled_from(settling: Settling) -> str:
 
 def _span(path: Path) -> tuple[float, float]:
     """Room to the right, in jumps, so that the curves grow instead of being rescaled each step."""
-    return 0, min((end for end in (8, 16, 32, 64) if end > path.now.t), default=path.now.t)
+    return 0, min((end for end in (6, 10, 20, 50) if end > path.now.t), default=path.now.t)

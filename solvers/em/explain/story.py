@@ -85,6 +85,9 @@ class Arrangement(NamedTuple):
 class Story(ABC):
     """`before` is always the step whose E-step is meant: q⁽ᵗ⁾ comes from step t − 1."""
 
+    IN_WORDS: str
+    """What one step does."""
+
     def __init__(self, model: Model) -> None:
         self.model, self.sample = model, model.sample
 
@@ -147,6 +150,7 @@ class Story(ABC):
         if before is None:
             return Working(title, [*self.started(index, start, step), self.meaning(index)], style)
         blocks = [*self.updated(index, before, step), *self.shared(index, before)]
+        blocks.append(self.IN_WORDS)
         if step.t < 0:
             blocks.append("At the limit, a step gives back the values that it was given.")
         return Working(title, [*blocks, self.meaning(index)], style)

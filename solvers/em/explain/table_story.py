@@ -39,6 +39,10 @@ _GENERAL_COUNT = "∑ᵣ nᵣ qᵣ⁽ᵗ⁾(x)"
 
 class TableStory(Story):
     model: FullTable
+    IN_WORDS = (
+        "Each q is the E-step: of those who left something out, the share expected to be in this "
+        "cell. The M-step adds them to the people who were seen here, and divides by everyone."
+    )
 
     def __init__(self, model: FullTable) -> None:
         super().__init__(model)

@@ -12,6 +12,7 @@ from tui.widgets.base_app import app_of
 from tui.widgets.plot_view import PlotView
 from tui.widgets.query_line import QueryLine
 from tui.widgets.table_view import TableView
+from tui.widgets.working_view import WorkingView
 
 _COUNTS = (
     "How many people gave each combination of answers; ? is an answer left out. Press e to change "
@@ -22,21 +23,22 @@ _ESTIMATES = (
     "shows the q's: the chance of each hidden answer, given the answers that were seen."
 )
 _STEPS = next(view for view in VIEWS if view.label == "Steps")
-_ROOMY = 120, 36
 
 
 class Display(Vertical):
+    SCOPED_CSS = False
     DEFAULT_CSS = """
-    Display {
-        #top { height: 7; }
-        #counts { width: 34fr; }
-        #estimates { width: 46fr; }
-        QueryLine, #steps { display: none; }
-        #steps { height: 18; max-height: 38%; }
-    }
+    Display #top { height: 7; }
+    Display #counts { width: 34fr; }
+    Display #estimates { width: 46fr; }
+    Display QueryLine, Display #steps { display: none; }
+    Display #bottom { height: 6; }
+    .-tall Display #bottom { height: 36%; }
+    .-wide.-tall Display #steps { display: block; width: 34fr; }
+    Display #why { width: 46fr; }
     """
 
-    def __init__(self) -> None:
+    def __init__(self, why: WorkingView) -> None:
         super().__init__()
         self.counts = TableView(about=_COUNTS, id="counts")
         self.estimates = TableView(about=_ESTIMATES, id="estimates")
@@ -45,10 +47,11 @@ class Display(Vertical):
         self.steps = TableView(about=_STEPS.about, id="steps")
         self.views, self.view = list(VIEWS[:1]), VIEWS[0]
         self._top = Horizontal(self.counts, self.estimates, id="top")
+        self._bottom = Horizontal(self.steps, why, id="bottom")
         self.table.display = False
 
     def compose(self) -> ComposeResult:
-        yield from (self._top, self.query_line, self.bar, self.plot, self.table, self.steps)
+        yield from (self._top, self.query_line, self.bar, self.plot, self.table, self._bottom)
 
     def choose(self, label: str) -> None:
         self.view = next(view for view in VIEWS if view.label == label)
@@ -70,18 +73,19 @@ class Display(Vertical):
             max(len(counts.rows) + 1, len(story.arrangement.rows) + len(estimates.column_names))
         )
 
-        roomy = self.app.size.width >= _ROOMY[0] and self.app.size.height >= _ROOMY[1]
+        roomy = self.screen.has_class("-wide", "-tall")
         solution = scene.fitted.solution
         self.views = [v for v in VIEWS if v.applies(solution) and not (roomy and v is _STEPS)]
         self.view = self.view if self.view in self.views else self.views[0]
         self.bar.show(self.views.index(self.view), status, [view.label for view in self.views])
         settled = settled_from(scene.settling) if scene.settling and not hiding else ""
         self._show_view(self.view, scene, settled)
-        self.steps.display = roomy
         if roomy:
             _follow_the_last(self.steps, scene.steps(), "")
 
     def _show_view(self, view: View, scene: Scene, settled: str) -> None:
+        if self.table.about != view.about:
+            self.table.row = self.table.column = 0
         self.plot.about = self.table.about = view.about
         try:
             content = view.make(scene)

@@ -36,13 +36,6 @@ class EmTab(Tab[Counts, EmRequest]):
         "in, by the current estimates. The M-step counts that filled-in table. Each round makes "
         "the answers that were seen more likely, until nothing changes."
     )
-    DEFAULT_CSS = """
-    EmTab > #why { height: 6; }
-    .-tall EmTab > #why { height: 12; }
-    .-wide EmTab { layout: horizontal; }
-    .-wide EmTab > Display { width: 3fr; }
-    .-wide EmTab > #why { width: 2fr; height: 1fr; }
-    """
     BINDINGS = [
         key("n", "step", "step", "Take one EM step"),
         key("b", "back", "back", "Go back one step"),
@@ -65,7 +58,7 @@ class EmTab(Tab[Counts, EmRequest]):
 
     def __init__(self, document: Document[Counts], request: EmRequest | None = None) -> None:
         super().__init__(document, request)
-        self.stepper, self.panels = Stepper(self, self.redraw), Display()
+        self.stepper, self.panels = Stepper(self, self.redraw), Display(self.why)
         self._fitted: Fitted | None = None
         self._scene: Scene | None = None
         self._counts = CountsTable(document.content)
@@ -74,7 +67,7 @@ class EmTab(Tab[Counts, EmRequest]):
         self._asked: InputError | None = None
 
     def compose(self) -> ComposeResult:
-        yield from (self.panels, self.why)
+        yield self.panels
 
     def on_mount(self) -> None:
         self.focus_panel(self.panels.estimates)

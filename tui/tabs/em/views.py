@@ -11,7 +11,7 @@ from solvers.em import Solution
 from solvers.em.answers import Answer
 from solvers.em.explain import remarks, stepping
 from solvers.em.explain.counts import patterns_table
-from solvers.em.explain.results import BAR, BOUNDS, COMPLETE, ESTIMATE, PICTURE, RANGE, SE, Results
+from solvers.em.explain.results import BAR, BOUNDS, COMPLETE, ESTIMATE, PICTURE, RANGE, Results
 from solvers.em.steps import Path, Settling
 from solvers.numbers import Style
 from solvers.working import Plot, Table
@@ -88,9 +88,7 @@ class Scene:
             return story.q_table(self.path.now)
         if not self.at_limit:
             return stepping.parameters_table(story, self.path, self.followed, self.rows)
-        errors = SE in results.measures() and not story.arrangement.classes
-        middle = RANGE if results.estimates.has_ranges else [SE] * errors
-        measures = [ESTIMATE, *middle, BAR]
+        measures = [ESTIMATE, *RANGE] if results.estimates.has_ranges else [ESTIMATE, BAR]
         title = "Estimates at the limit" if results.fit.converged else "Estimates, not converged"
         return results.table(measures, title, self.rows, story.arrangement, self.followed)
 
@@ -116,7 +114,10 @@ class Scene:
         results = (self.fitted.asked or [self.fitted.results])[0]
         assert isinstance(results.estimates, Answer)
         measures = [BOUNDS[0], COMPLETE, ESTIMATE, BOUNDS[1], PICTURE]
-        return results.table(measures, "What it could be, assuming nothing about the gaps")
+        table = results.table(measures, "What it could be, assuming nothing about the gaps")
+        return replace(
+            table, note=f"● EM   ○ complete cases   ━ all that is possible   {table.note}"
+        )
 
     def gaps(self) -> Table:
         return replace(self.fitted.gaps, note=remarks.ASSUMPTION)
