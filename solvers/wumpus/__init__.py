@@ -1,5 +1,14 @@
-"""Exact pit and wumpus probabilities in the Wumpus World."""
+"""Exact pit and wumpus probabilities in the Wumpus World.
+
+>>> solution = solve(Board.parse(". . .\\nb . .\\no b ."))
+>>> solution.fraction((2, 2))
+Fraction(25, 29)
+"""
 
 from solvers.wumpus.board import Board, Room
+from solvers.wumpus.conflict import Impossible
+from solvers.wumpus.rules import Rules
+from solvers.wumpus.solution import Solution
+from solvers.wumpus.solver import solve, solving
 
-__all__ = ["Board", "Room"]
+__all__ = ["Board", "Impossible", "Room", "Rules", "Solution", "solve", "solving"]

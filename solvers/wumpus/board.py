@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
@@ -100,6 +100,13 @@ class Board:
         y, x = self.index(room)
         row = self.rows[y][:x] + mark + self.rows[y][x + 1 :]
         return type(self)((*self.rows[:y], row, *self.rows[y + 1 :]))
+
+    def keeping(self, rooms: Iterable[tuple[int, int]]) -> Self:
+        """A copy with every other room unvisited."""
+        rows = [["."] * self.width for _ in self.rows]
+        for y, x in map(self.index, rooms):
+            rows[y][x] = self.rows[y][x]
+        return type(self)(tuple(map("".join, rows)))
 
     def resized(self, width: int, height: int) -> Self:
         """A copy that grows or shrinks at the top and the right, so rooms keep their names."""

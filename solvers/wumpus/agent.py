@@ -1,0 +1,62 @@
+"""A player that takes the least risk. It sees only the percepts, never the cave."""
+
+from typing import NamedTuple
+
+from solvers.numbers import Style
+from solvers.wumpus.board import VISITED, Room
+from solvers.wumpus.explain.wording import cell
+from solvers.wumpus.game import START, Facing, Game
+from solvers.wumpus.solution import Solution
+
+_TOO_RISKY = 0.5
+
+
+class Advice(NamedTuple):
+    """What to do and why; the room that it concerns; and the game after the first step of it."""
+
+    words: str
+    room: Room
+    after: Game
+
+
+def advise(game: Game, solution: Solution, style: Style | None = None) -> Advice:
+    """`solution` is that of `game.known`."""
+    if game.glitter:
+        return Advice("Grab the gold.", game.at, game.grab())
+    routes = _routes(game)
+    if game.has_gold:
+        return _leave(game, routes, "You have the gold")
+    board, safest = solution.board, set(solution.safest)
+    goal = next((room for room in routes if room in safest), None)
+    risk = solution.danger[board.index(goal)] if goal else 1
+
+    # Whether the arrow hits or not, the room that it flies through is then free of the wumpus.
+    lairs = [room for room in routes if solution.chance(room, "wumpus")]
+    target = min(lairs, key=lambda room: solution.pit[board.index(room)], default=None)
+    armed = game.known.flight is None
+    if armed and target and solution.pit[board.index(target)] < min(risk, _TOO_RISKY):
+        turned = game.face(routes[target])
+        after = turned.shoot() if target in board.beside(game.at) else turned.forward()
+        return Advice(f"Shoot into {target}, to make it the safest room to try.", target, after)
+    if not goal or risk >= _TOO_RISKY:
+        return _leave(game, routes, "No room is left that is more likely safe than not")
+    style = style or Style()
+    chance = cell(solution.chance(goal, "danger"), style).text(style)
+    why = f"its risk of {chance} is the least" if risk else "it is certainly safe"
+    return Advice(f"Go to {goal}: {why}.", goal, game.face(routes[goal]).forward())
+
+
+def _leave(game: Game, routes: dict[Room, Facing], why: str) -> Advice:
+    after = game.climb() if game.at == START else game.face(routes[START]).forward()
+    return Advice(f"{why}, so climb out from {START}.", START, after)
+
+
+def _routes(game: Game) -> dict[Room, Facing]:
+    """The first step to each room that can be reached through visited ones, the nearest first."""
+    board, routes, queue = game.known.board, {game.at: game.facing}, [game.at]
+    for room in queue:
+        for facing in map(game.facing.turned, (0, 1, -1, 2)):
+            if (ahead := facing.ahead(room)) in board and ahead not in routes:
+                routes[ahead] = facing if room == game.at else routes[room]
+                queue += [ahead] * (board[ahead] in VISITED)
+    return routes

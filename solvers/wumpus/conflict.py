@@ -1,0 +1,137 @@
+"""Percepts that no world can produce, and the fewest rooms that show it.
+
+Rooms are *at odds* if the board would still be impossible with every other room unvisited.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import combinations
+
+from solvers.errors import InputError
+from solvers.job import Job
+from solvers.names import counted, listed
+from solvers.wumpus.board import BREEZY, SMELLY, VISITED, Board, Room
+from solvers.wumpus.deduction import Deduction, deduce
+from solvers.wumpus.hunt import Hunt
+from solvers.wumpus.masks import beside, rooms_in
+from solvers.wumpus.rules import Rules
+from solvers.wumpus.witness import witnesses
+
+_MOST_COMPARED = 500
+
+
+class Impossible(InputError):
+    """No world fits the board. `rooms` are those at odds."""
+
+    def __init__(self, rooms: Iterable[Room], cause: str, way_out: str = "") -> None:
+        self.rooms = tuple(sorted(rooms))
+        change = "Change one of these rooms" if len(self.rooms) > 1 else "Change that room"
+        ways = ", or ".join(filter(None, [change if self.rooms else "", way_out]))
+        super().__init__(f"No world fits this board. {cause} {ways[0].upper()}{ways[1:]}.")
+
+
+def named(rooms: Iterable[Room], joiner: str = "and", most: int = 16) -> str:
+    return listed(map(str, sorted(rooms)), joiner, most)
+
+
+def felt(board: Board, room: Room) -> str:
+    return "a breeze" if board[room] in BREEZY else "no breeze"
+
+
+def smallest_conflict(
+    board: Board, rules: Rules, deduction: Deduction, hunt: Hunt
+) -> Job[Impossible]:
+    """For a board that is known to be impossible."""
+    conflicts = list(_pit_conflicts(board, rules, deduction))
+    if hunt.lost:
+        conflicts += _wumpus_conflicts(board)
+    if rules.pits is not None:
+        rooms = yield from witnesses(board, deduction, rules.pits)
+        # If they are at odds for another reason too, that one is no larger, and comes first.
+        conflicts += [] if rooms is None else [_wrong_number(board, rules, rooms)]
+    return min(conflicts, key=lambda conflict: len(conflict.rooms))
+
+
+def clearers(board: Board, deduction: Deduction, room: Room) -> list[Room]:
+    """Each room whose mark alone shows that this one has no pit: itself first, if visited."""
+    clearing = [other for other in board.beside(room) if deduction.clearing[board.index(other)]]
+    return [room] * (board[room] in VISITED) + clearing
+
+
+def fewest(rooms: Sequence[Room], ruled_out_by: Callable[[Room], list[Room]]) -> tuple[Room, ...]:
+    """The smallest set of rooms that between them rule out each of some neighbours."""
+    options = [ruled_out_by(room) for room in rooms]
+    pool = list(dict.fromkeys(option for own in options for option in own))
+    sets = (chosen for size in range(len(rooms) + 1) for chosen in combinations(pool, size))
+    return next(chosen for chosen in sets if all(set(chosen) & set(own) for own in options))
+
+
+def _pit_conflicts(board: Board, rules: Rules, deduction: Deduction) -> Iterator[Impossible]:
+    pits = deduction.known | deduction.forced
+    near_pit = deduction.clearing & beside(pits)
+    for room in rooms_in(deduction.at_odds)[:_MOST_COMPARED]:
+        at, start = board.index(room), f"{room} felt {felt(board, room)}"
+        around = board.beside(room)
+        if deduction.clearing[at] and deduction.demanding[at]:
+            yield Impossible(
+                [room], f"{start}, which this sensor never reports.", "change the sensor"
+            )
+        elif near_pit[at] and rules.decides(1):
+            yield Impossible(
+                [room], f"{start}, but a prior of 1 puts a pit beside it.", "change the prior"
+            )
+        elif near_pit[at]:
+            pit = next(other for other in around if board[other] == "p")
+            yield Impossible([room, pit], f"{start}, but {pit} beside it is a known pit.")
+        elif not around:
+            yield Impossible([room], f"{start}, but there is no room beside it to hold a pit.")
+        elif rules.decides(0):
+            yield Impossible(
+                [room], f"{start}, but a prior of 0 allows no pit.", "change the prior"
+            )
+        else:
+            others = fewest(around, lambda other: clearers(board, deduction, other))
+            cause = f"{start}, but no room beside it can hold a pit: "
+            yield Impossible([room, *others], cause + why_clear(board, room, others) + ".")
+
+
+def why_clear(board: Board, centre: Room, others: Sequence[Room]) -> str:
+    """How these rooms rule out a pit in the neighbours of another."""
+    visited = [room for room in others if room in board.beside(centre)]
+    quiet = [room for room in others if room not in visited]
+    parts = [f"{named(visited)} {'was' if len(visited) == 1 else 'were'} visited"] * bool(visited)
+    if quiet:
+        parts.append(f"{named(quiet)} felt {felt(board, quiet[0])}")
+    return ", and ".join(parts)
+
+
+def _wumpus_conflicts(board: Board) -> Iterator[Impossible]:
+    stenches = list(board.rooms(SMELLY))[:_MOST_COMPARED]
+
+    def ruled_out_by(lair: Room) -> list[Room]:
+        around = board.beside(lair)
+        fresh = [room for room in around if board[room] in "ob"]
+        # Of any 14 stenches, one is too far from this lair's own stench to share a wumpus.
+        far = [room for room in stenches[:14] if room not in around]
+        return [lair] * (board[lair] in VISITED) + fresh + far
+
+    for room in stenches:
+        others = fewest(board.beside(room), ruled_out_by)
+        cause = f"{room} has a stench, but no room beside it can hold the one wumpus"
+        given = [
+            f"{other} {'has a stench too' if board[other] in SMELLY else 'has none'}"
+            + " and was visited" * (other in board.beside(room))
+            for other in others
+        ]
+        yield Impossible([room, *others], f"{cause}: {listed(given)}." if given else f"{cause}.")
+
+
+def _wrong_number(board: Board, rules: Rules, rooms: list[Room]) -> Impossible:
+    assert rules.pits is not None
+    pits, size = counted(rules.pits, "pit"), board.width * board.height
+    if rules.pits > size:
+        return Impossible([], f"It has {counted(size, 'room')} for {pits}.", "ask for fewer pits")
+    given, start = deduce(board.keeping(rooms), rules), f"What was found in {named(rooms)}"
+    if rules.pits > (left := int((~given.visited & ~given.safe).sum())):
+        cause = f"{start} leaves {counted(left, 'room')} for {pits}."
+        return Impossible(rooms, cause, "ask for fewer pits")
+    return Impossible(rooms, f"{start} takes more than {pits} to explain.", "allow more pits")

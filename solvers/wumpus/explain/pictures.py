@@ -1,0 +1,79 @@
+"""Boards to show: the percepts, a layer of probabilities, and one world."""
+
+from collections.abc import Callable, Sequence
+
+from solvers.numbers import Style
+from solvers.working import Block, Boards, Cell, Grid, Table
+from solvers.wumpus.board import VISITED, Board, Room
+from solvers.wumpus.explain.wording import cell
+from solvers.wumpus.solution import Layer, Solution
+
+PIT, CLEAR = "●", "–"
+TITLES = {"pit": "P(pit)", "wumpus": "P(wumpus)", "danger": "P(pit or wumpus)"}
+
+_MEANINGS = {
+    "o": "visited, with nothing felt",
+    "b": "visited, with a breeze",
+    "s": "visited, with a stench",
+    "x": "visited, with a breeze and a stench",
+    "p": "a known pit",
+}
+_WIDEST_DRAWN, _HIGHEST_DRAWN = 10, 40
+WINDOW = 9
+
+
+def percepts(board: Board) -> Grid | Table:
+    return _picture("What is known", board, lambda room: Cell(board[room].strip("."), given=True))
+
+
+def key(board: Board) -> str:
+    """How to read `percepts`."""
+    used = [mark for mark in _MEANINGS if any(mark in row for row in board.rows)]
+    marks = "".join(f"; {mark} is {_MEANINGS[mark]}" for mark in used)
+    return (
+        f"Rooms are [column,row], counted from the bottom left. A blank room is unvisited{marks}."
+    )
+
+
+def chances(solution: Solution, layer: Layer, style: Style) -> Grid | Table:
+    return _picture(TITLES[layer], solution.board, lambda r: cell(solution.chance(r, layer), style))
+
+
+def together(pictures: Sequence[Grid | Table]) -> list[Block]:
+    grids = [picture for picture in pictures if isinstance(picture, Grid)]
+    return [Boards(grids)] if grids else [p for p in pictures if isinstance(p, Table)]
+
+
+def window(rooms: Sequence[Room], centre: Room) -> tuple[range, range]:
+    """The columns and rows that hold these rooms, cut down to those near one of them."""
+
+    def span(places: Sequence[int], middle: int) -> range:
+        first = max(min(places), min(middle - WINDOW // 2, max(places) - WINDOW + 1))
+        return range(first, min(max(places) + 1, first + WINDOW))
+
+    columns, rows = zip(*rooms, strict=True)
+    return span(columns, centre.column), span(rows, centre.row)
+
+
+def world(
+    board: Board, view: tuple[range, range], rooms: set[Room], pits: frozenset[Room], caption: str
+) -> Grid:
+    """Part of the board, with each room of a frontier shown as a pit or as clear."""
+
+    def drawn(room: Room) -> Cell:
+        if room in rooms:
+            return Cell(PIT, heat=1) if room in pits else Cell(CLEAR)
+        return Cell(board[room] if board[room] in VISITED + "p" else "")
+
+    columns, rows = view
+    cells = [[drawn(Room(column, row)) for column in columns] for row in reversed(rows)]
+    return Grid(caption, cells, (columns.start, rows.start))
+
+
+def _picture(title: str, board: Board, drawn: Callable[[Room], Cell]) -> Grid | Table:
+    """A large board is a table, whose cells are made only when printed, and which can wrap."""
+    columns, rows = range(1, board.width + 1), range(board.height, 0, -1)
+    if board.width <= _WIDEST_DRAWN and board.height <= _HIGHEST_DRAWN:
+        return Grid(title, [[drawn(Room(column, row)) for column in columns] for row in rows])
+    side, top = ([(str(number),) for number in numbers] for numbers in (rows, columns))
+    return Table(title, ("row",), side, ("column",), top, lambda y, x: drawn(Room(x + 1, rows[y])))

@@ -1,0 +1,73 @@
+"""A frontier's worlds: what they must satisfy, what each weighs, and their sum."""
+
+from solvers.names import counted
+from solvers.numbers import Style
+from solvers.working import Equation, Expr, Line, Num, Proof, Sum, Words
+from solvers.working.notation import Notation, subscript
+from solvers.wumpus.board import Room
+from solvers.wumpus.conflict import felt
+from solvers.wumpus.explain.wording import typed
+from solvers.wumpus.solution import Solution
+from solvers.wumpus.worlds import Listing, World, Worlds
+
+_MOST_CLAUSES = 24
+SWEEP = (
+    "The worlds are summed without being listed: the rooms are decided one at a time, and worlds "
+    "that leave the same percepts still to be explained are merged."
+)
+
+
+def clauses(solution: Solution, clues: list[Room]) -> Proof:
+    """Each percept as a clause over the doubtful rooms beside it."""
+    board, lines, texs = solution.board, [], []
+    for clue in clues[:_MOST_CLAUSES]:
+        rooms = [r for r in board.beside(clue) if solution.deduction.doubtful[board.index(r)]]
+        percept = f"{felt(board, clue).removeprefix('a ')} in {clue}:"
+        lines.append(f"{percept}  " + " ∨ ".join(f"P{subscript(f'{x},{y}')}" for x, y in rooms))
+        either = r" \vee ".join(f"P_{{{x},{y}}}" for x, y in rooms)
+        texs.append(rf"\text{{{percept}}} &\quad {either}")
+    if more := len(clues[_MOST_CLAUSES:]):
+        lines.append(f"and {more:,} more")
+        texs.append(rf"\text{{and {more:,} more}} &")
+    reason = "Write Pᵢ,ⱼ for a pit in [i,j]. " + (
+        "The chance of each percept depends on whether its clause holds:"
+        if solution.rules.noisy
+        else "Each breeze needs a pit in a room beside it that is not known to be safe:"
+    )
+    return Proof([Line(reason, "\n".join(lines), " \\\\\n".join(texs))])
+
+
+def weighing(worlds: Worlds) -> str:
+    """What a world's weight is."""
+    rules, rooms = worlds.solution.rules, len(worlds.rooms)
+    if rules.pits is None:
+        pit, clear = typed(rules.prior), typed(1 - rules.prior)
+        weight = f"a factor of {pit} for each pit and {clear} for each clear room"
+    else:
+        weight = "the number of ways to place the remaining pits in the rest of the cave"
+    sensor = ", times the chance of each percept in that world" * rules.noisy
+    shares = " Here each is given as a share of the total." * (not worlds.exact)
+    subject = f"each of these {rooms:,} rooms" if rooms > 1 else "this room"
+    return f"A world says whether {subject} has a pit. Its weight is {weight}{sensor}.{shares}"
+
+
+def how_many(listing: Listing) -> str:
+    return "over ten billion worlds" if listing.number is None else counted(listing.number, "world")
+
+
+def weight_text(world: World, style: Style) -> str:
+    """`0.2000 × 0.8000³ = 0.1024`."""
+    sides = (world.weight, Num(world.weight.evaluate()))
+    return " = ".join(dict.fromkeys(Notation(style).write(side, named=False) for side in sides))
+
+
+def total(name: str, listing: Listing) -> Equation:
+    """The worlds shown, with equal weights gathered, and then the rest."""
+    weights = [world.weight.evaluate() or 0 for world in listing.worlds]
+    terms: list[Expr] = [
+        times * Num(weight) if (times := weights.count(weight)) > 1 else Num(weight)
+        for weight in dict.fromkeys(weights)
+    ]
+    if not listing.complete:
+        terms.append(Words("the rest", max(listing.weight - sum(weights), 0)))
+    return Equation(Words(name, listing.weight), Sum(terms))

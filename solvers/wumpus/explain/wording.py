@@ -1,0 +1,73 @@
+"""Phrases and numbers that several workings share."""
+
+from fractions import Fraction
+
+from solvers.names import counted
+from solvers.numbers import Number, Style, fraction_text, rounded
+from solvers.working import Cell, Words
+from solvers.wumpus.board import Room
+from solvers.wumpus.conflict import named
+from solvers.wumpus.rules import Rules
+from solvers.wumpus.solution import Layer, Solution
+
+_MOST_NINES = 14
+
+
+def cell(chance: Number, style: Style) -> Cell:
+    """A probability that looks like 0 or 1 only if it is, with more figures where need be."""
+    if chance is None:
+        return Cell(None)
+    if chance in (0, 1):
+        return Cell(int(chance), heat=float(chance))
+    heat, digits = float(chance), style.digits
+    if style.fractions and fraction_text(chance):
+        return Cell(chance, heat)
+    if chance < 0.5 * 10**-digits:
+        return Cell(chance, heat, digits=max(digits, 1), significant=chance < 0.1)
+    while float(rounded(chance, digits)) == 1:
+        if (digits := digits + 1) > _MOST_NINES:
+            return Cell("just under 1", heat)
+    return Cell(chance, heat, digits=digits)
+
+
+def probability(solution: Solution, room: Room, layer: Layer = "pit") -> Words:
+    return Words(f"P({layer} in {room})", solution.chance(room, layer))
+
+
+def typed(number: Fraction) -> str:
+    """As someone would type it: `0.2`, `1e-09` or `1/3`."""
+    decimal = f"{float(number):.15g}"
+    return decimal if Fraction(decimal) == number else str(number)
+
+
+def verb(rooms: list[Room], one: str, many: str) -> str:
+    """Some rooms, and the verb that agrees with them."""
+    return f"{named(rooms)} {one if len(rooms) == 1 else many}"
+
+
+def placing(rules: Rules) -> str:
+    if rules.pits is not None:
+        return f"The cave has exactly {counted(rules.pits, 'pit')}, all placements equally likely."
+    whose = ", as the textbook assumes" * (rules.prior == Rules.prior)
+    return f"Each room holds a pit with probability {typed(rules.prior)}, independently{whose}."
+
+
+def sensing(rules: Rules) -> str:
+    if not rules.noisy:
+        return "A visited room has no pit, and is breezy exactly when a room next door has one."
+    hit, false_alarm = map(typed, rules.sensor)
+    return (
+        f"A visited room has no pit. It feels a breeze with probability {hit} if a room next door "
+        f"has one, and {false_alarm} if none has."
+    )
+
+
+def advice(solution: Solution, style: Style, most: int = 6) -> str:
+    """The safest move, in a sentence."""
+    if not (rooms := solution.safest):
+        return ""
+    risk = solution.chance(rooms[0], "danger")
+    where = named(rooms, "or", most)
+    if not risk:
+        return f"The safest move is to {where}, with no risk."
+    return f"The safest move is to {where}, with a risk of {cell(risk, style).text(style)}."

@@ -1,0 +1,119 @@
+"""The order in which to sweep the rooms, which decides how many states a sweep must hold.
+
+A clue is *open* from its first room to its last, and takes up one bit of the state meanwhile.
+"""
+
+import heapq
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from solvers.wumpus.frontier import NO_CLUE, Frontiers, Indices, ranks
+
+# Frontiers with no more clues than this are swept side by side, so many at a time.
+_FEW_CLUES, _BATCH = 18, 2048
+# Roughly what a clue adds to a state once 0 to 3 of its rooms are swept: the later rooms are
+# mostly shared with other open clues, so fewer patterns arise.
+_BITS = np.array([0, 1, 0.8, 0.3])
+_STATES_WORTH_A_SEARCH = 4096
+_DIRECTIONS = (1, 0), (0, 1), (1, 1), (1, -1), (3, 1), (1, 3)
+
+
+class Plan(NamedTuple):
+    """Frontiers to sweep side by side, the largest first, each with its rooms in order.
+
+    Attributes:
+        rooms: where those rooms are among all the frontiers' rooms.
+        slots: like `frontiers.clues`, but giving each clue's bit in the state.
+    """
+
+    rooms: Indices
+    frontiers: Frontiers
+    slots: Indices
+
+
+def plans(frontiers: Frontiers) -> Iterator[Plan]:
+    """Plans that cover every frontier once."""
+    if not len(frontiers):
+        return
+    starts = frontiers.starts
+    small = np.maximum.reduceat(frontiers.clues.max(0), starts) < _FEW_CLUES
+    # A small frontier is simply swept along its longer side, with a bit for every clue.
+    high, wide = (
+        np.maximum.reduceat(at, starts) - np.minimum.reduceat(at, starts)
+        for at in (frontiers.y, frontiers.x)
+    )
+    along = np.where((wide > high)[frontiers.group], frontiers.x, frontiers.y)
+    batch = np.where(small, np.arange(len(small)) // _BATCH, -1)[frontiers.group]
+    order = np.lexsort((along, frontiers.group, -frontiers.sizes[frontiers.group]))
+    for number in range(batch.max() + 1):
+        if len(rooms := order[batch[order] == number]):
+            part = frontiers.take(rooms)
+            yield Plan(rooms, part, part.clues)
+    for group in np.flatnonzero(~small):
+        yield plan_alone(frontiers, int(group))
+
+
+def plan_alone(frontiers: Frontiers, group: int) -> Plan:
+    """For one frontier: the best of some straight sweeps and, if need be, of two that wind."""
+    rooms = frontiers.members(group)
+    y, x, clues = frontiers.y[rooms], frontiers.x[rooms], frontiers.clues[:, rooms]
+    orders = [np.lexsort((y, x, down * y + across * x)) for down, across in _DIRECTIONS]
+    costs = [_cost(clues[:, order]) for order in orders]
+    if min(costs) > _STATES_WORTH_A_SEARCH * len(rooms):
+        orders += [_winding(clues, newest_first) for newest_first in (True, False)]
+        costs += [_cost(clues[:, order]) for order in orders[len(costs) :]]
+    rooms = rooms[orders[np.argmin(costs)]]
+    part = frontiers.take(rooms)
+    return Plan(rooms, part, _slots(part.clues))
+
+
+def _cost(clues: Indices) -> float:
+    """An estimate of the states in a whole sweep."""
+    room, side = np.nonzero(clues.T != NO_CLUE)
+    clue = clues[side, room]
+    before = ranks(clue)
+    after = np.where(before + 1 == np.bincount(clue)[clue], 0, before + 1)
+    bits = np.bincount(room, _BITS[after] - _BITS[before]).cumsum()
+    return float(np.exp2(np.minimum(bits, 500)).sum())
+
+
+def _winding(clues: Indices, newest_first: bool) -> Indices:
+    """Follow the frontier wherever it leads, always to the room that leaves fewest clues open."""
+    clues_of = _clues_of(clues)
+    waiting: dict[int, list[int]] = {}
+    for room, own in enumerate(clues_of):
+        for clue in own:
+            waiting.setdefault(clue, []).append(room)
+    opened: set[int] = set()
+    order: dict[int, None] = {}
+    queue = [(0, 0, 0)]
+    while queue:
+        if (room := heapq.heappop(queue)[2]) in order:
+            continue
+        order[room] = None
+        opened.update(clues_of[room])
+        for clue in clues_of[room]:
+            waiting[clue].remove(room)
+        for other in {other for clue in clues_of[room] for other in waiting[clue]}:
+            growth = sum((c not in opened) - (len(waiting[c]) == 1) for c in clues_of[other])
+            heapq.heappush(queue, (growth, -len(order) if newest_first else len(order), other))
+    return np.array(list(order))
+
+
+def _slots(clues: Indices) -> Indices:
+    """Give each clue the lowest bit that is free when it opens."""
+    clues_of = _clues_of(clues)
+    last = {clue: room for room, own in enumerate(clues_of) for clue in own}
+    slot, free = {NO_CLUE: NO_CLUE}, list(range(len(last)))
+    for room, own in enumerate(clues_of):
+        slot |= {clue: heapq.heappop(free) for clue in own if clue not in slot}
+        for clue in own:
+            if last[clue] == room:
+                heapq.heappush(free, slot[clue])
+    return np.array([slot[clue] for clue in (*range(len(last)), NO_CLUE)])[clues]
+
+
+def _clues_of(clues: Indices) -> list[list[int]]:
+    return [[clue for clue in own if clue != NO_CLUE] for own in clues.T.tolist()]

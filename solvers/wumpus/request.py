@@ -1,0 +1,104 @@
+"""The `wumpus` command's question, and its answer."""
+
+import re
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+from solvers.errors import InputError
+from solvers.job import Job, finish
+from solvers.names import listed
+from solvers.numbers import MAX_FRACTION_DIGITS, Style, fraction_text, parse_number
+from solvers.request import Report, Request
+from solvers.wumpus.board import Board, Room
+from solvers.wumpus.curve import curves
+from solvers.wumpus.explain import answer, explain_board, explain_room
+from solvers.wumpus.explain.wording import placing, sensing
+from solvers.wumpus.rules import Rules
+from solvers.wumpus.solution import LAYERS, Layer, Solution
+from solvers.wumpus.solver import paced, solving
+
+
+@dataclass(frozen=True)
+class WumpusRequest(Request[Board]):
+    """Numbers are kept as they were typed, so that 0.2 is exactly 1/5.
+
+    Attributes:
+        sensor: `HIT,FALSE`.
+        layer: any but `pit` shows the wumpus even before a stench is felt.
+        room: `COLUMN,ROW`, for the working and the plot of that room alone.
+    """
+
+    command: ClassVar[str] = "wumpus"
+
+    prior: str = "0.2"
+    pits: int | None = None
+    sensor: str = "1,0"
+    layer: Layer = "pit"
+    room: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.layer not in LAYERS:
+            raise InputError(f"The layer must be {listed(LAYERS, 'or')}, not '{self.layer}'.")
+        self.rules()
+        self.chosen_room()
+
+    def rules(self) -> Rules:
+        if len(chances := self.sensor.split(",")) != 2:
+            raise InputError(
+                "The sensor takes two chances, of a breeze with and without a pit next door, "
+                f"such as 0.9,0.05; not '{self.sensor}'."
+            )
+        hit, false_alarm = (parse_number(chance, "A sensor's chance") for chance in chances)
+        return Rules(parse_number(self.prior, "The prior"), self.pits, (hit, false_alarm))
+
+    def chosen_room(self) -> Room | None:
+        if self.room is None:
+            return None
+        if not (found := re.fullmatch(r"[\s\[(]*(\d{1,9})[\s,]+(\d{1,9})[\s\])]*", self.room)):
+            raise InputError(f"A room is its column and its row, such as 3,1; not '{self.room}'.")
+        return Room(int(found[1]), int(found[2]))
+
+    def answer(self, content: Board, style: Style, explain: bool = False) -> Job[Report]:
+        if room := self.chosen_room():
+            content.index(room)
+        solution = yield from paced(solving(content, self.rules()))
+        return (yield from paced(self.report(solution, style, explain)))
+
+    def report(self, solution: Solution, style: Style, explain: bool = False) -> Job[Report]:
+        """The answer, from a board that is already solved under these rules."""
+        solution = yield from solution.with_fractions(always=style.fractions)
+        if room := self.chosen_room():
+            working = yield from explain_room(solution, room, self.layer, style)
+        elif explain:
+            working = yield from explain_board(solution, style, self.layer)
+        else:
+            working = answer(solution, style, self.layer)
+        notes = [] if explain and not room else [placing(solution.rules), sensing(solution.rules)]
+        if self.pits is not None and self.prior != WumpusRequest.prior:
+            notes.append("With a fixed number of pits, the prior plays no part.")
+        fractions = _fractions(solution) if style.fractions else None
+        if fractions and any(None in row for row in fractions):
+            notes.append(
+                f"Some fractions are left out: they run past {MAX_FRACTION_DIGITS} digits, or "
+                "their frontier is too large to count in whole numbers."
+            )
+        return Report(
+            working,
+            lambda: _data(solution) | ({"fractions": fractions} if fractions else {}),
+            notes,
+            plot=lambda: finish(curves(solution, room)),
+        )
+
+
+def _data(solution: Solution) -> dict[str, Any]:
+    return {
+        "pit": solution.pit.tolist(),
+        "wumpus": None if solution.wumpus is None else solution.wumpus.tolist(),
+        "danger": solution.danger.tolist(),
+        "safest": [list(room) for room in solution.safest],
+    }
+
+
+def _fractions(solution: Solution) -> list[list[str | None]]:
+    columns, rows = range(1, solution.board.width + 1), range(solution.board.height, 0, -1)
+    return [[fraction_text(solution.chance((x, y))) for x in columns] for y in rows]

@@ -1,0 +1,50 @@
+"""How pits are placed, and how they are felt."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import NamedTuple
+
+from solvers.errors import InputError
+
+
+class Likelihood(NamedTuple):
+    """The chance of a percept with a pit next door, and with none."""
+
+    near: Fraction
+    far: Fraction
+
+
+@dataclass(frozen=True)
+class Rules:
+    """The defaults are the textbook's.
+
+    Attributes:
+        prior: the chance of a pit in each room, independently.
+        pits: exactly this many in place of the prior, known ones included, placed at random.
+        sensor: the chance of feeling a breeze with, and without, a pit next door.
+    """
+
+    prior: Fraction = Fraction(1, 5)
+    pits: int | None = None
+    sensor: tuple[Fraction, Fraction] = Fraction(1), Fraction(0)
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.prior <= 1:
+            raise InputError(f"The prior must be from 0 to 1, not {float(self.prior):.15g}.")
+        if self.pits is not None and self.pits < 0:
+            raise InputError(f"The number of pits must be 0 or more, not {self.pits}.")
+        for chance in self.sensor:
+            if not 0 <= chance <= 1:
+                raise InputError(f"A sensor's chances are from 0 to 1, not {float(chance):.15g}.")
+
+    @property
+    def noisy(self) -> bool:
+        return self.sensor != Rules.sensor
+
+    def likelihood(self, breezy: bool) -> Likelihood:
+        hit, false_alarm = self.sensor
+        return Likelihood(hit, false_alarm) if breezy else Likelihood(1 - hit, 1 - false_alarm)
+
+    def decides(self, prior: int) -> bool:
+        """Whether a prior of 0 or of 1 is in force, which leaves no room in doubt."""
+        return self.pits is None and self.prior == prior

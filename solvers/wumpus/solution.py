@@ -1,0 +1,170 @@
+"""A solved board."""
+
+import math
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property
+from typing import TYPE_CHECKING, Literal, Self, TypeAlias, get_args
+
+import numpy as np
+from numpy.typing import NDArray
+
+from solvers.job import Job, finish
+from solvers.numbers import Number, Style
+from solvers.wumpus.arithmetic import ALMOST_ALWAYS
+from solvers.wumpus.board import Board, Room
+from solvers.wumpus.count import Tally, count
+from solvers.wumpus.deduction import Deduction
+from solvers.wumpus.frontier import Frontiers, Indices
+from solvers.wumpus.hunt import Hunt
+from solvers.wumpus.masks import Mask, beside, rooms_in
+from solvers.wumpus.rules import Rules
+
+if TYPE_CHECKING:
+    from solvers.working import Working
+
+Layer: TypeAlias = Literal["pit", "wumpus", "danger"]
+LAYERS: tuple[Layer, ...] = get_args(Layer)
+Chances: TypeAlias = NDArray[np.float64]
+
+_QUICKLY_EXACT = 40
+_TIE = 1e-11
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Solution:
+    """Every room's probabilities. Arrays have the top row first; rooms are (column, row).
+
+    A probability is exactly 0 or 1 only where that is proved, however near it may come.
+    """
+
+    board: Board
+    rules: Rules
+    deduction: Deduction
+    frontiers: Frontiers
+    hunt: Hunt
+    tally: Tally
+    exact: Tally | None = None
+
+    @cached_property
+    def pit(self) -> Chances:
+        """P(pit) for each room. NaN, from `solving` only, where a frontier was too large."""
+        pit = np.where(self.deduction.doubtful, float(self.tally.other), 0.0)
+        pit[self.deduction.known | self.deduction.forced] = 1
+        pit[self.frontiers.y, self.frontiers.x] = self.tally.frontier
+        return pit
+
+    @cached_property
+    def wumpus(self) -> Chances | None:
+        """P(wumpus) for each room, or None if no room is left for one."""
+        return None if self._lair is None else np.where(self.hunt.lairs, float(self._lair), 0.0)
+
+    @cached_property
+    def danger(self) -> Chances:
+        """The probability of a pit, the wumpus or both, for each room."""
+        if self.wumpus is None:
+            return self.pit
+        either = np.minimum(self.pit + self.wumpus * (1 - self.pit), ALMOST_ALWAYS)
+        return np.where((self.pit == 1) | (self.wumpus == 1), 1, either)
+
+    @cached_property
+    def frontier(self) -> Mask:
+        """The doubtful rooms that some percept bears on."""
+        return self._places >= 0
+
+    @cached_property
+    def others(self) -> Mask:
+        """The doubtful rooms that no percept bears on."""
+        return self.deduction.doubtful & ~self.frontier
+
+    @cached_property
+    def safest(self) -> list[Room]:
+        """Of the unvisited rooms next to a visited one, those with the least danger."""
+        moves = beside(self.deduction.visited) & ~self.deduction.visited & (self.danger < 1)
+        least = self.danger.min(where=moves, initial=1)
+        if least and np.isnan(self.pit).any():
+            return []
+        return rooms_in(moves & (self.danger <= least * (1 + _TIE)))
+
+    def chance(self, room: tuple[int, int], layer: Layer = "pit") -> Number:
+        """One room's probability: a `Fraction` where that has been worked out, else a float."""
+        at = self.board.index(room)
+        wumpus = None if self._lair is None else self._lair * bool(self.hunt.lairs[at])
+        if layer == "wumpus":
+            return wumpus
+        pit = self._pit(at)
+        if layer == "pit" or not wumpus:
+            return pit
+        if isinstance(pit, Fraction) or wumpus == 1:
+            return wumpus + (1 - wumpus) * Fraction(pit or 0)
+        return pit and float(self.danger[at])
+
+    def fraction(self, room: tuple[int, int], layer: Layer = "pit") -> Fraction | None:
+        """One room's probability, exactly. None if its frontier is too large for fractions."""
+        chance = self._exactly.chance(room, layer)
+        return chance if isinstance(chance, Fraction) else None
+
+    def explain(
+        self, room: tuple[int, int] | None = None, layer: Layer = "pit", style: Style | None = None
+    ) -> "Working":
+        """The working for one room or, by default, for the whole board."""
+        from solvers.wumpus.explain import explain_board, explain_room
+
+        if room is None:
+            return finish(explain_board(self, style or Style(), layer))
+        return finish(explain_room(self, Room(*room), layer, style or Style()))
+
+    def with_fractions(self, always: bool = True) -> Job[Self]:
+        """A copy that knows its fractions; without `always`, only if they cost next to nothing."""
+        if self.exact or not (always or len(self.frontiers.group) <= _QUICKLY_EXACT):
+            return self
+        exact = yield from count(self.deduction, self.frontiers, self.rules, exact=True)
+        return replace(self, exact=exact)
+
+    def group(self, room: Room) -> int | None:
+        """Which of `frontiers` a room is in."""
+        place = self._places[self.board.index(room)]
+        return None if place < 0 else int(self.frontiers.group[place])
+
+    def members(self, group: int) -> list[Room]:
+        """The rooms of one of `frontiers`."""
+        return sorted(self.frontiers.take(self.frontiers.members(group)).rooms(self.board.height))
+
+    def clues(self, rooms: list[Room]) -> list[Room]:
+        """The visited rooms whose percepts bear on these doubtful ones."""
+        around = {other for room in rooms for other in self.board.beside(room)}
+        return sorted(room for room in around if self.deduction.clues[self.board.index(room)])
+
+    def __repr__(self) -> str:
+        return f"Solution(pit=\n{np.array2string(self.pit, precision=4)})"
+
+    def _repr_markdown_(self) -> str:
+        from solvers.wumpus.explain import answer
+
+        return answer(self, Style())._repr_markdown_()
+
+    def _pit(self, at: tuple[int, int]) -> Fraction | float | None:
+        place, pit = self._places[at], float(self.pit[at])
+        if math.isnan(pit):
+            return None
+        if not self.deduction.doubtful[at]:
+            return Fraction(pit)
+        known = self.exact or self.tally
+        exact = known.other if place < 0 else known.frontier[place]
+        if isinstance(exact, Fraction):
+            return exact
+        return Fraction(pit) if pit in (0, 1) else pit
+
+    @cached_property
+    def _lair(self) -> Fraction | None:
+        return self.hunt.chance
+
+    @cached_property
+    def _places(self) -> Indices:
+        places = np.full(self.pit.shape, -1)
+        places[self.frontiers.y, self.frontiers.x] = np.arange(len(self.frontiers.group))
+        return places
+
+    @cached_property
+    def _exactly(self) -> Self:
+        return finish(self.with_fractions())

@@ -1,0 +1,91 @@
+"""From a board to its solution: deduce, check, split into frontiers, count."""
+
+from fractions import Fraction
+from typing import TypeAlias, TypeVar
+
+import numpy as np
+
+from solvers.errors import InputError
+from solvers.job import Job, Pace, finish
+from solvers.numbers import parse_number
+from solvers.wumpus.board import Board, Room
+from solvers.wumpus.conflict import smallest_conflict
+from solvers.wumpus.count import count
+from solvers.wumpus.deduction import deduce
+from solvers.wumpus.frontier import Frontiers
+from solvers.wumpus.hunt import Hunt
+from solvers.wumpus.masks import rooms_in
+from solvers.wumpus.quota import NoWorld
+from solvers.wumpus.rules import Rules
+from solvers.wumpus.solution import Solution
+
+T = TypeVar("T")
+Chance: TypeAlias = float | Fraction | str
+
+
+def solve(
+    board: Board,
+    prior: Chance = 0.2,
+    pits: int | None = None,
+    sensor: tuple[Chance, Chance] = (1, 0),
+) -> Solution:
+    """The exact probability of a pit, and of the wumpus, in every room.
+
+    Args:
+        prior: the chance of a pit in each room. It is taken as written, so 0.2 is exactly 1/5.
+        pits: exactly this many pits in place of the prior, known ones included.
+        sensor: the chance of feeling a breeze with, and without, a pit next door.
+
+    Raises:
+        Impossible: if no world fits the board.
+        InputError: if a frontier is too large to count.
+    """
+    hit, false_alarm = (_as_written(chance, "A sensor's chance") for chance in sensor)
+    return finish(solving(board, Rules(_as_written(prior, "The prior"), pits, (hit, false_alarm))))
+
+
+def solving(board: Board, rules: Rules, partly: bool = False) -> Job[Solution]:
+    """`solve` as a job. With `partly`, a frontier that is too large is NaN instead of refused."""
+    deduction, hunt = deduce(board, rules), Hunt.of(board)
+    frontiers = Frontiers.of(deduction)
+    try:
+        if hunt.lost or deduction.at_odds.any():
+            raise NoWorld
+        tally = yield from count(deduction, frontiers, rules, all_or_none=not partly)
+    except NoWorld:
+        raise (yield from smallest_conflict(board, rules, deduction, hunt)) from None
+    solution = Solution(board, rules, deduction, frontiers, hunt, tally)
+    if not partly and np.isnan(tally.frontier).any():
+        raise InputError(too_large(solution))
+    return solution
+
+
+def too_large(solution: Solution, room: Room | None = None) -> str:
+    """Why some rooms have no answer, or why one room has none."""
+    if solution.rules.pits is not None:
+        return (
+            "A fixed number of pits ties every frontier to every other, and together these are "
+            "too large to count exactly. Use a prior instead, or a smaller board."
+        )
+    room = room or rooms_in(np.isnan(solution.pit))[0]
+    size = solution.frontiers.sizes[solution.group(room)]
+    return (
+        f"The frontier around {room} is too large to count exactly: its {size:,} rooms "
+        "are too closely tied together. Split it by marking known pits, or use a smaller board."
+    )
+
+
+def paced(job: Job[T]) -> Job[T]:
+    """The solver reports at every room. This passes on only as much as is worth showing."""
+    pace = Pace()
+    while True:
+        try:
+            progress = next(job)
+        except StopIteration as end:
+            result: T = end.value
+            return result
+        yield from pace.report(*progress)
+
+
+def _as_written(chance: Chance, what: str) -> Fraction:
+    return chance if isinstance(chance, Fraction) else parse_number(str(chance), what)
