@@ -22,7 +22,7 @@ def notes(selection: Selection, uses: Sequence[ColumnUse]) -> Iterator[str]:
     if missing := dict.fromkeys(f"'{text}'" for column in labelled for text in column.missing):
         yield f"Read as missing: {listed(missing, most=6)}."
     if respelt := dict.fromkeys(f"'{text}'" for column in labelled for text in column.respelt):
-        yield f"Joined to a level that differs only in case: {listed(respelt, most=6)}."
+        yield f"Joined to a level that differs only in case or form: {listed(respelt, most=6)}."
 
 
 def _shape(selection: Selection) -> str:

@@ -113,7 +113,7 @@ def _empty(block: Block, rows: NDArray[np.bool_]) -> bool:
 def _mostly_numbers(cells: Sequence[str]) -> bool:
     """One slip, such as `<5` or `12a`, must not turn a table of counts into a list of people."""
     answers = [cell for cell in cells if not is_missing(cell)]
-    return bool(answers) and sum(map(is_number, answers)) >= len(answers) / 2
+    return sum(map(is_number, answers)) >= len(answers) / 2
 
 
 def _shares(cells: Sequence[str]) -> bool:

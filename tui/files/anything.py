@@ -10,9 +10,6 @@ from tui.files.document import Document
 from tui.files.reading import Reading
 from tui.files.source import Source
 from tui.files.table import read_source
-from tui.files.text.decoding import Decoder
-
-_GLANCE_BYTES = 1 << 14
 
 
 def read_any(source: str, reading: Reading) -> Job[Document[Any]]:
@@ -32,10 +29,10 @@ def is_board(source: Source, reading: Reading) -> bool:
     if reading != Reading():
         return False
     try:
-        start = next(Decoder(source.name).utf8([source.start(_GLANCE_BYTES)]), b"")
+        start = source.glance()
     except InputError:
         return False
-    marks = re.sub(r"#.*|\s", "", start.decode().casefold())
+    marks = re.sub(r"#.*|\s", "", start.casefold())
     strays = re.sub(r"[.?obsxp]", "", marks)
     slip = len(strays) == 1 and len(marks) >= 9 and strays not in ",;|" and "o" in marks
     return bool(marks) and (not strays or slip)

@@ -35,6 +35,11 @@ _TOOL_COLUMNS = _TOOL_IDS | {
 }
 
 
+def bare(heading: str) -> str:
+    """The same for `Start Date`, `StartDate` and `start_date`."""
+    return re.sub(r"[\W_]", "", heading.casefold())
+
+
 def is_timestamp(label: str) -> bool:
     return bool(_TIMESTAMP.fullmatch(label))
 
@@ -54,9 +59,9 @@ def are_row_numbers(labels: Collection[str], gaps: bool = False) -> bool:
 
 def survey_tool_columns(headings: Sequence[str]) -> set[int]:
     """Names such as Status are the tool's only in a file that is plainly its export."""
-    bare = [re.sub(r"[\W_]", "", heading.casefold()) for heading in headings]
-    found = {j for j, name in enumerate(bare) if name in _TOOL_COLUMNS}
-    return found if len(found) > 2 and _TOOL_IDS.intersection(bare) else set()
+    names = list(map(bare, headings))
+    found = {j for j, name in enumerate(names) if name in _TOOL_COLUMNS}
+    return found if len(found) > 2 and _TOOL_IDS.intersection(names) else set()
 
 
 def reason_to_set_aside(

@@ -21,12 +21,11 @@ def check_labels(
     """Raise `Ambiguous` if the user has to say whether one of a column's labels is missing."""
     if rules.exact:
         return
-    decided = rules.kept | rules.missing
     answers = set(map(rules.answer, spellings)) - {""}
-    if "na" not in decided and "NA" in map(tidy, spellings) and _are_codes(answers):
+    if rules.decision("NA") is None and "NA" in map(tidy, spellings) and _are_codes(answers):
         raise _doubt("NA", answers, rules.name, column, reading)
     codes = {label for label in answers if CODE.fullmatch(label)}
-    for code in sorted(codes - decided - set(declared)):
+    for code in sorted(codes - set(rules.decided) - set(declared)):
         scale = answers - {other for other in codes if len(other) > 1} - {code} - set(declared)
         if _stands_apart(code, scale, rules):
             raise _doubt(code, scale, rules.name, column, reading)

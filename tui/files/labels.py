@@ -19,6 +19,10 @@ MISSING_TEXTS = frozenset(
 )
 TOTAL = re.compile(r"(?i)((grand|row|column|col|sub)[ -]?)?totals?:?")
 _PERHAPS_TOTAL = ("all", "sum", "overall", "σ", "gesamt", "summe", "totaal", "totale")
+_BLANK = "(blank)"
+_INVISIBLE = " \0\u200b"
+_NARROWED = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)} | {0xA0: 32, 0x3000: 32}
+"""Full-width letters and no-break spaces, as the ordinary ones."""
 
 
 def is_total(label: str) -> bool:
@@ -36,31 +40,40 @@ def are_genotypes(labels: Iterable[str]) -> bool:
 
 @dataclass
 class Rules:
-    """What the user has said about one column's labels. The sets hold case-folded text.
+    """What the user has said about one column's labels.
 
     Attributes:
-        missing, kept: what is a missing answer, and what is a level whatever it looks like.
+        decided: for each text that the user has ruled on, whether it is a missing answer.
         exact: labels stand as they are, unless the user says otherwise.
     """
 
     name: str
     numbers: NumberReader
-    missing: frozenset[str] = frozenset()
-    kept: frozenset[str] = frozenset()
     keep_case: bool = False
     exact: bool = False
     bins: Bins | None = None
     merges: list[Rule] = field(default_factory=list)
     order: Sequence[str] = ()
+    decided: dict[str, bool] = field(default_factory=dict)
+
+    def decide(self, texts: Iterable[str], missing: bool) -> None:
+        self.decided |= {self._folded(tidy(text)): missing for text in texts}
+
+    def decision(self, label: str) -> bool | None:
+        """Whether the user has called it missing; None if they have not said."""
+        return self.decided.get(self._folded(label)) if self.decided else None
+
+    def _folded(self, label: str) -> str:
+        cased = self.keep_case or self.exact or are_genotypes([label])
+        return label if cased else label.casefold()
 
     def answer(self, spelling: str) -> str:
         """The label, or nothing for a missing answer."""
-        label = tidy(spelling)
-        folded = label.casefold()
-        if folded in self.kept:
-            return label or "(blank)"
-        usual = not self.exact and folded in MISSING_TEXTS
-        return "" if usual or folded in self.missing else label
+        label = spelling if self.exact else tidy(spelling.strip(_INVISIBLE))
+        missing = self.decision(label)
+        if missing is None:
+            return "" if not self.exact and label.casefold() in MISSING_TEXTS else label
+        return "" if missing else label or _BLANK
 
     def binned(self, labels: Sequence[str]) -> list[str | None]:
         """Each label's range; None if it is no number. Labels that the user keeps stay."""
@@ -74,17 +87,20 @@ class Rules:
         ]
 
     def _stays(self, label: str) -> bool:
-        return label.casefold() in self.kept or label == "(blank)"
+        return self.decision(label) is False or label == _BLANK
 
     def sameness(self, labels: Iterable[str]) -> Callable[[str], str]:
         """A key that is equal for spellings of the same level."""
-        return str if self.keep_case or self.exact or are_genotypes(labels) else str.casefold
+        if self.exact:
+            return str
+        case = str if self.keep_case or are_genotypes(labels) else str.casefold
+        return lambda label: case(label if label.isascii() else label.translate(_NARROWED))
 
     def merged(self, level: str, key: Callable[[str], str]) -> str:
         for merge in self.merges:
             if key(level) in map(key, merge.values):
                 level = merge.result
-        return "" if level.casefold() in self.missing else level
+        return "" if self.decision(level) else level
 
 
 class Labelled(NamedTuple):

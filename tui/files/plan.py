@@ -30,10 +30,9 @@ class Plan:
         self.table, self.reading, self._lenient = table, reading, lenient
         self.names = self.variables = _distinct(self._given_names())
         self.variables = self._renamed()
-        missing, kept = (_folded(texts) for texts in (reading.missing, reading.keep))
         exact = table.saved_as is not None
         self.rules = [
-            Rules(name, self.numbers(j), missing, kept, reading.keep_case, exact)
+            Rules(name, self.numbers(j), reading.keep_case, exact)
             for j, name in enumerate(self.variables)
         ]
         self.named: set[int] = set()
@@ -101,12 +100,12 @@ class Plan:
                 yield self.column(rule.variable), rule
 
     def _add_rules(self) -> None:
-        for j, rule in self._rules("missing_in"):
-            self.rules[j].missing |= _folded(rule.values)
-            self.rules[j].kept -= _folded(rule.values)
-        for j, rule in self._rules("keep_in"):
-            self.rules[j].kept |= _folded(rule.values)
-            self.rules[j].missing -= _folded(rule.values)
+        for rules in self.rules:
+            rules.decide(self.reading.missing, missing=True)
+            rules.decide(self.reading.keep, missing=False)
+        for option in ("missing_in", "keep_in"):
+            for j, rule in self._rules(option):
+                self.rules[j].decide(rule.values, missing=option == "missing_in")
         for j, rule in self._rules("bin"):
             self.rules[j].bins = Bins(rule.values)
             self.named.add(j)
@@ -127,10 +126,6 @@ def _unavailable(name: str, holds_amounts: bool) -> str:
             "To make it one, give --no-count and leave out --count and --weight."
         )
     return f"{name} is not among --columns. Add it there."
-
-
-def _folded(texts: Sequence[str]) -> frozenset[str]:
-    return frozenset(tidy(text).casefold() for text in texts)
 
 
 def _distinct(headings: Sequence[str]) -> list[str]:

@@ -47,7 +47,7 @@ class Source:
             if path.is_file():
                 return cls(Document(None, typed, path), path)
             if typed in EXAMPLES:
-                return cls(Document(None, typed), EXAMPLES[typed].path)
+                return cls.example(typed)
             if path.is_dir():
                 raise InputError(f"'{typed}' is a folder. Name a file in it.")
             if path.exists():
@@ -55,8 +55,12 @@ class Source:
         raise InputError(f"There is no file or example called '{typed}'. {_hint(path)}")
 
     @classmethod
-    def of_text(cls, text: str) -> Self:
-        return cls(Document(None), text.encode(errors="replace"))
+    def example(cls, name: str) -> Self:
+        return cls(Document(None, name), EXAMPLES[name].path)
+
+    @classmethod
+    def of_text(cls, text: str, title: str = "") -> Self:
+        return cls(Document(None, title=title), text.encode(errors="replace"))
 
     @property
     def name(self) -> str:
@@ -93,6 +97,10 @@ class Source:
     def text(self, encoding: str = "") -> str:
         data = self.whole("That is too large for a board.")
         return b"".join(Decoder(self.name, encoding).utf8([data])).decode()
+
+    def glance(self, encoding: str = "") -> str:
+        """The text of its first lines."""
+        return next(Decoder(self.name, encoding).utf8([self.start(1 << 14)])).decode()
 
     def _version(self) -> object:
         if isinstance(self.stored, bytes):

@@ -109,7 +109,9 @@ class Tally:
         width = max(4, len(self.spellings))
         first, later = len(self._parts[0]), sum(map(len, self._parts[1:]))
         crowded = (first + later) * width > MAX_KEPT_CELLS
-        if later * width > max(first * width, _UNMERGED_CELLS) or (crowded and later > first / 8):
+        if later * width > max(first * width, _UNMERGED_CELLS) or (
+            crowded and not 0 < later < first / 8
+        ):
             self._parts = [Tallied.joined(self._parts, self.spellings).merged(self.spellings)]
             if len(self._parts[0]) * width > MAX_KEPT_CELLS:
                 raise InputError(
@@ -145,7 +147,7 @@ def _coarsened(column: Column, rules: Rules) -> Column:
     values = rules.numbers(column.labels)
     stands_for, bins = np.arange(len(values)), rules.bins.codes(values)
     alone = np.isnan(values)
-    named = rules.numbers(sorted(rules.missing))
+    named = rules.numbers(list(rules.decided))
     # Whatever may be a code for a missing answer has to stay itself.
     suspects = np.flatnonzero((values == np.round(values)) & (np.abs(values) < 1e6))
     alone[[i for i in suspects.tolist() if CODE.fullmatch(column.labels[i].strip())]] = True

@@ -66,7 +66,7 @@ def marked(rows: Tallied, marks: Mapping[int, Sequence[int]]) -> NDArray[np.bool
 
 
 def _may_mark(label: str, plan: Plan, column: int) -> bool:
-    return is_total(label) and label.casefold() not in plan.rules[column].kept
+    return is_total(label) and plan.rules[column].decision(label) is not False
 
 
 def _sums(

@@ -2,10 +2,17 @@
 
 import csv
 import io
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    CellError,
+    SheetVisibleEnum,
+)
 
 from solvers.errors import Ambiguous, Choice, InputError
 from solvers.names import find, listed
@@ -35,13 +42,13 @@ def open_workbook(source: Source, reading: Reading) -> RawTable:
 
 def _choose(book: CalamineWorkbook, typed: str, name: str) -> CalamineSheet:
     """The sheet asked for, or the only one with a table on it."""
-    names = book.sheet_names
+    names, sheet_called = book.sheet_names, partial(book.get_sheet_by_name, load_merged_cells=True)
     if typed.isdecimal() and typed not in names and 0 < int(typed) <= len(names):
-        return book.get_sheet_by_index(int(typed) - 1)
+        return sheet_called(names[int(typed) - 1])
     if typed:
-        return book.get_sheet_by_index(find(typed, names, "sheet"))
+        return sheet_called(names[find(typed, names, "sheet")])
     visible = (meta for meta in book.sheets_metadata if meta.visible == SheetVisibleEnum.Visible)
-    sheets = [sheet for meta in visible if (sheet := book.get_sheet_by_name(meta.name)).height]
+    sheets = [sheet for meta in visible if (sheet := sheet_called(meta.name)).height]
     tables = [sheet for sheet in sheets if sheet.height > 1 and sheet.width > 1] or sheets
     if not tables:
         raise InputError(f"{name} is empty.")
@@ -66,6 +73,22 @@ def _as_csv(sheet: CalamineSheet) -> str:
 
 def _rows(sheet: CalamineSheet) -> Iterator[list[str]]:
     """From the sheet's first row, so that line numbers are row numbers."""
-    if sheet.height:
-        for row in sheet.iter_rows():
-            yield list(map(label, row))
+    if not sheet.start:
+        return
+    merged_down = {
+        (row, left - sheet.start[1])
+        for (top, left), (bottom, _) in sheet.merged_cell_ranges or ()
+        for row in range(top + 1, min(bottom, sheet.total_height) + 1)
+    }
+    above: list[str] = []
+    rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
+    for number, row in enumerate(rows):
+        cells = [cell.value if isinstance(cell, CellError) else label(cell) for cell in row]
+        if merged_down and any(cells):
+            # A label that is merged down several rows belongs to each of them.
+            cells = [
+                above[j] if (number, j) in merged_down and above else cell
+                for j, cell in enumerate(cells)
+            ]
+        yield cells
+        above = cells if any(cells) else above

@@ -8,12 +8,11 @@ from dataclasses import dataclass, field
 from solvers.counts import Kind
 from solvers.errors import Ambiguous, Choice
 from solvers.names import counted, listed
-from tui.files.aside import are_row_numbers, is_timestamp
+from tui.files.aside import are_row_numbers
 from tui.files.numerals import is_number
 from tui.files.text.dialect import MAX_TITLE_LINES, Dialect
 from tui.files.text.head import Head
-
-_PLACEHOLDERS = ("Response", "Open-Ended Response")
+from tui.files.text.surveys import extra_headers, joined_headings
 
 
 @dataclass(frozen=True)
@@ -64,7 +63,7 @@ def _is_title(head: Head, row: int) -> bool:
     cells, filled = head.rows[row], head.filled(row)
     if _is_comment(head, row):
         return len(cells) != len(head.rows[row + 1]) or not head.could_be_data(row + 1)
-    if any(head.recurs(row, j) for j, _ in head.answers(row)) or _extra_headers(head, row):
+    if any(head.recurs(row, j) for j, _ in head.answers(row)) or extra_headers(head, row):
         return False
     if head.usual_span == 1:
         return False
@@ -138,7 +137,8 @@ def has_header(head: Head, row: int, name: str) -> bool:
 
 def _names_row_numbers(head: Head, row: int) -> bool:
     """Whether it is a data frame's header `,0,1,2`, with its empty corner over row numbers."""
-    return not head.rows[row][0] and are_row_numbers(head.below(row, 0))
+    corner, *across = head.rows[row]
+    return not corner and are_row_numbers(head.below(row, 0), gaps=are_row_numbers(across))
 
 
 def _is_repeated_header(head: Head, row: int) -> bool:
@@ -150,47 +150,15 @@ def _is_repeated_header(head: Head, row: int) -> bool:
     return all(head.below(row, j).count(cell) == copies for j, cell in head.answers(row))
 
 
-def _extra_headers(head: Head, row: int) -> int:
-    """How many more header rows a survey tool has put under the first."""
-    for extra in (2, 1):
-        if any('"ImportId"' in cell for cells in head.rows[row + extra :][:1] for cell in cells):
-            return extra
-    second = row + 1
-    if second + 1 >= len(head.rows) or head.filled(row) < 2:
-        return 0
-    answers = head.answers(second)
-    placeholders = [j for j, cell in answers if cell in _PLACEHOLDERS]
-    respondents = re.fullmatch(r"(?i)respondent ?id", head.rows[row][0]) and head.below(second, 0)
-    if not head.rows[second][0] and (placeholders or respondents):
-        return int(not any(head.recurs(second, j) for j in placeholders))
-    if len(head.rows) < second + 3 or not answers or not head.only_names(second):
-        return 0
-    if head.filled(row) < head.usual_span or "" in head.rows[row][1:]:
-        return 0
-    # Question texts or units: words over a column that otherwise holds only numbers or times.
-    worded = (
-        not is_timestamp(cell)
-        and (head.over_numbers(second, j) or _over_times(head.below(second, j)))
-        for j, cell in answers
-    )
-    columns = (head.below(second, j) for j in range(head.span(row)))
-    repetitive = any(len(set(cells)) <= len(cells) / 2 for cells in columns)
-    return int(len(placeholders) > 1 or (any(worded) and repetitive))
-
-
-def _over_times(cells: Sequence[str]) -> bool:
-    return bool(cells) and all(map(is_timestamp, cells))
-
-
 def lay_out(head: Head, top: int, header: bool, dialect: Dialect) -> Layout:
     """The layout of a table whose first row is `top`."""
     notes = [f"Skipped {counted(top, 'line')} above the table."] * bool(top)
     first, headings = top, [""] * max(len(cells) for cells in head.rows[top : top + 1])
     if header:
-        extra = _extra_headers(head, top)
+        extra = extra_headers(head, top)
         first, headings = top + 1 + extra, header_cells(head, top)
         if extra:
-            headings = _joined(headings, head.rows[top + 1])
+            headings = joined_headings(headings, head.rows[top + 1])
             notes.append(f"Skipped {counted(extra, 'extra header row')}.")
     else:
         lengths = Counter(len(cells) for cells in head.rows[top:])
@@ -209,15 +177,3 @@ def lay_out(head: Head, top: int, header: bool, dialect: Dialect) -> Layout:
         repeated_header=f'"?{joint.join(map(re.escape, head.rows[top]))}"?' if repeats else "",
         first_cells=Counter(next(filter(None, cells)) for cells in body),
     )
-
-
-def _joined(questions: Sequence[str], parts: Sequence[str]) -> list[str]:
-    """SurveyMonkey gives a question once, over the parts that its second row names."""
-    parts = [*parts, *[""] * len(questions)]
-    headings, question = [], ""
-    for j, own in enumerate(questions):
-        question = own or question
-        shared = not own or (j + 1 < len(questions) and not questions[j + 1])
-        named = shared and parts[j] and parts[j] not in _PLACEHOLDERS
-        headings.append(f"{question}: {parts[j]}".removeprefix(": ") if named else own)
-    return headings

@@ -1,9 +1,11 @@
 """A two-way table as a textbook prints it: labels down the side and across the top."""
 
+import math
 import re
 from collections.abc import Callable, Iterator, Sequence
 
 from solvers.errors import Ambiguous, Choice, InputError
+from solvers.names import counted
 from tui.files.amounts import COUNT_NAMES, SHARE_NAMES
 from tui.files.aside import are_row_numbers, names_identifier
 from tui.files.labels import is_total
@@ -15,50 +17,56 @@ from tui.files.text.layout import header_cells
 
 _NOBODY = ("", "-", "–", "—", ".")
 _SMALL = 50
+_CODES = 10
+"""Numbers up to this, down a long side, are the coded answers of named people."""
 
 
 def two_way_names(head: Head, top: int, told: bool, name: str) -> tuple[str, str] | None:
-    """The names of its two variables, if the table is a two-way one."""
+    """The names of its two variables, if the table is a two-way one. They may be blank."""
     corner, *across = _inside_bars(header_cells(head, top))
     body = [_inside_bars(cells) for cells in head.rows[top + 1 :]]
-    side_name, top_name = corner, ""
-    if "\\" in corner or (told and "/" in corner):
-        side_name, top_name = re.split(r"\s*\\+\s*" if "\\" in corner else r"\s*/\s*", corner)[:2]
-    elif top and head.filled(top - 1) == 1 and not head.rows[top - 1][0]:
-        top_name = "".join(head.rows[top - 1])
-    elif corner and body and body[0][0] and not any(body[0][1:]) and len(body) > 2:
-        side_name, top_name = body.pop(0)[0], corner  # As pandas prints it.
+    names = _names(head, top, corner, body)
     if told:
-        return side_name, top_name
+        return names
     body = [cells for cells in body if any(cells[1:])]
-    side, values = [cells[0] for cells in body], _counts_inside(body)
-    if not head.whole or not values or not across or len(set(side)) < len(side):
+    side = [cells[0] for cells in body]
+    if not across or len(set(side)) < len(side):
         return None
-    if top_name and ("\\" in corner or len(across) > 1):
-        return side_name, top_name
+    inside = [any_number(cell) for cells in body for cell in cells[1:] if cell not in _NOBODY]
+    values = [value for value in inside if not math.isnan(value)]
+    # One slip inside must be reported, and not turn the table into a list of people.
+    slips = len(inside) - len(values)
+    if "\\" in corner and len(values) > slips:
+        return names
+    if not head.whole or len(side) < 2 or len(across) < 2 or slips > 1 or len(values) < 3:
+        return None
     whole = all(value == int(value) for value in values)
-    if len(side) < 2 or len(across) < 2 or not (whole or _sums_to_one(across, body)):
+    if _lists_counts(across) or not (whole or _sums_to_one(across, body)):
         return None
-    numbered = are_row_numbers(side, gaps=True)
-    if not corner and not numbered:
-        return None if _flags(values, side) else ("", "")
-    if numbered and not corner and not all(map(is_number, across)):
-        return None
-    if len(side) <= _SMALL and (not whole or max(values) > len(side)):
-        if " / " in corner:
-            return two_way_names(head, top, True, name)
-        if not names_identifier(corner) and not _lists_counts(across):
-            raise _doubt(name)
+    plausible = len(side) <= _SMALL and (not whole or max(values) > len(side))
+    named = names[1] and ("/" not in corner or (" / " in corner and plausible))
+    if not corner and are_row_numbers(side, gaps=True):
+        plausible = plausible and all(map(is_number, across))
+    elif named or (not corner and (len(side) <= _SMALL or max(values) > _CODES)):
+        return names
+    if plausible and not names_identifier(corner):
+        raise _doubt(name)
     return None
 
 
-def _flags(values: Sequence[float], side: Sequence[str]) -> bool:
-    """Whether these are the coded answers of many named people, as in a saved data frame."""
-    return len(side) > _SMALL and max(values) <= 10
+def _names(head: Head, top: int, corner: str, body: Sequence[Sequence[str]]) -> tuple[str, str]:
+    if parted := re.fullmatch(r"(.*?)\s*\\+\s*(.*)", corner) or re.fullmatch(r"(.*?)/(.*)", corner):
+        return parted[1], parted[2]
+    if top and head.filled(top - 1) == 1 and not head.rows[top - 1][0]:
+        return corner, "".join(head.rows[top - 1])
+    if corner and len(body) > 2 and not any(body[0][1:]):
+        return body[0][0], corner  # As pandas prints it, with the side's name on a line of its own.
+    return corner, ""
 
 
 def _lists_counts(across: Sequence[str]) -> bool:
-    return any(cell.casefold() in COUNT_NAMES | SHARE_NAMES for cell in across)
+    labels = {cell.casefold() for cell in across}
+    return bool(labels & (COUNT_NAMES | SHARE_NAMES)) and not labels >= {"y", "n"}
 
 
 def _inside_bars(cells: list[str]) -> list[str]:
@@ -66,28 +74,14 @@ def _inside_bars(cells: list[str]) -> list[str]:
     return cells[1:-1] if len(cells) > 3 and not cells[0] and not cells[-1] else cells
 
 
-def _counts_inside(body: Sequence[Sequence[str]]) -> list[float]:
-    """The numbers inside, or nothing if anything else is there."""
-    values = []
-    for cells in body:
-        for cell in cells[1:]:
-            if cell not in _NOBODY:
-                values.append(any_number(cell))
-                if not abs(values[-1]) >= 0:
-                    return []
-    return values
-
-
 def _sums_to_one(across: Sequence[str], body: Sequence[Sequence[str]]) -> bool:
-    inside = [
-        [
-            cells[0],
-            *(cell for label, cell in zip(across, cells[1:], strict=False) if not is_total(label)),
-        ]
-        for cells in body
-        if not is_total(cells[0])
-    ]
-    return abs(sum(_counts_inside(inside)) - 1) < 0.02
+    inside = (
+        any_number(cell)
+        for side, *cells in body
+        for label, cell in zip(across, cells, strict=False)
+        if not (is_total(side) or is_total(label) or cell in _NOBODY)
+    )
+    return abs(sum(inside) - 1) < 0.02
 
 
 def _doubt(name: str) -> Ambiguous:
@@ -126,6 +120,8 @@ def melted(body: Body, names: tuple[str, str], form: Callable[[], str]) -> RawTa
     def blocks(wanted: Pass) -> Iterator[Block]:
         yield block_of(rows, wanted.columns, places.__getitem__)
 
+    blanks = sum(row.cells[j].strip() in _NOBODY for row in records for j in across)
+    notes = [*layout.notes, *[f"Took {counted(blanks, 'blank cell')} for zero."] * bool(blanks)]
     semicolons = body.dialect.mark == ";"
     return RawTable(
         body.source.name,
@@ -133,7 +129,7 @@ def melted(body: Body, names: tuple[str, str], form: Callable[[], str]) -> RawTa
         rows,
         blocks,
         form,
-        layout.notes,
+        notes,
         two_way=True,
         decimal_comma=semicolons,
     )

@@ -1,0 +1,118 @@
+"""Workbooks, Parquet, SPSS, Stata and ARFF, each written by another library."""
+
+import datetime
+
+import openpyxl
+import pandas as pd
+import polars as pl
+import pyreadstat
+import pytest
+
+from solvers.errors import Ambiguous, InputError
+
+
+def workbook(path, **sheets):
+    book = openpyxl.Workbook()
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    book.save(path)
+    return path
+
+
+def test_a_sheet_keeps_cells_of_every_type(read, tmp_path):
+    cells = [1, 1.0, "01", 2.5, True, datetime.date(2024, 3, 1), "#N/A", None, "x"]
+    rows = [["A survey"], [], [None, "a", "b"], *([None, cell, "z"] for cell in cells)]
+    found = read(workbook(tmp_path / "book.xlsx", Data=rows, Notes=[["Read me"], ["first"]]))
+    assert found["a"] == {"01": 1, "1": 2, "2.5": 1, "2024-03-01": 1, "TRUE": 1, "x": 1, None: 2}
+    assert "sheet 'Data'" in found.notes
+
+
+def test_two_sheets_are_a_question(read, tmp_path):
+    two_way = [["a \\ b", "x", "y"], ["u", 1, 2], ["v", 3, 4]]
+    bad = [[], [], ["a", "count"], ["u", 5], ["v", -1]]
+    path = workbook(tmp_path / "book.xlsx", First=two_way, Second=bad)
+    with pytest.raises(Ambiguous, match=r"First or Second.*--sheet"):
+        read(path)
+    assert read(path, sheet="first").n == read(path, sheet="2").n == 10
+    with pytest.raises(InputError, match="'-1' at line 5"):
+        read(path, sheet="Second")
+
+
+def test_labels_merged_down_the_side(read, tmp_path):
+    index = pd.MultiIndex.from_product([["f", "m"], ["y", "n"]], names=["sex", "ok"])
+    counts = pd.Series([1, 2, 3, 4], index, name="count")
+    counts.to_excel(tmp_path / "book.xlsx", startrow=2, startcol=1)
+    assert read(tmp_path / "book.xlsx")["sex"] == {"f": 3, "m": 7}
+
+
+def test_ods(read, tmp_path):
+    pd.DataFrame({"a": ["x", "y"], "n": [3, 4]}).to_excel(tmp_path / "book.ods", index=False)
+    assert read(tmp_path / "book.ods")["a"] == {"x": 3, "y": 4}
+
+
+def test_parquet(read, tmp_path, monkeypatch):
+    monkeypatch.setattr("tui.files.forms.parquet._BLOCK_CELLS", 10)
+    frame = pl.DataFrame(
+        {
+            "size": pl.Series(["S", "L", None, "S", "S"], dtype=pl.Enum(["S", "M", "L"])),
+            "score": [1.0, 2.5, float("nan"), None, 1.0],
+            "tags": [[1], [2], [], [3], [1]],
+            "ok": [True, False, True, True, True],
+        }
+    )
+    frame.write_parquet(path := tmp_path / "data [1].parquet")
+    found = read(path)
+    assert list(found["size"].items()) == [("S", 3), ("M", 0), ("L", 1), (None, 1)]
+    assert (found["score"], found["ok"]) == ({"1": 2, "2.5": 1, None: 2}, {"false": 1, "true": 4})
+    assert list(found.skipped) == ["tags"]
+
+
+def test_spss_labels_and_declared_missing_codes(read, tmp_path, monkeypatch):
+    monkeypatch.setattr("tui.files.forms.labelled._BLOCK_CELLS", 4)
+    frame = pd.DataFrame({"q": [2, 1, 9, 4, None, 98], "town": ["b", "a", "", "a", "x", "a"]})
+    pyreadstat.write_sav(
+        frame,
+        path := tmp_path / "data.sav",
+        variable_value_labels={"q": {1: "never", 2: "at times", 3: "always", 9: "refused"}},
+        missing_ranges={"q": [9, {"lo": 97, "hi": 99}], "town": ["x"]},
+    )
+    found = read(path)
+    assert list(found["q"].items()) == [
+        *[("never", 1), ("at times", 1), ("always", 0), ("4", 1), (None, 3)]
+    ]
+    assert found["town"] == {"a": 3, "b": 1, None: 2}
+
+
+def test_stata(read, tmp_path):
+    pyreadstat.write_dta(
+        pd.DataFrame({"q": pd.Series([2, 1, "a"], dtype=object), "freq": [5, 6, 7]}),
+        path := tmp_path / "data.dta",
+        variable_value_labels={"q": {1: "yes", 2: "no", "a": "refused"}},
+        missing_user_values={"q": ["a"]},
+    )
+    assert list(read(path)["q"].items()) == [("yes", 6), ("no", 5), (None, 7)]
+
+
+ARFF = """% A comment
+@RELATION 'a test'
+
+@attribute 'the sky' { sunny, 'wet, cold', "it\\'s grey", 50% }
+@ATTRIBUTE wind NUMERIC
+@attribute play{yes,no}
+@data
+sunny, 3, no % a remark
+% another
+'wet, cold',?,yes
+{1 3, 2 no}
+""".replace("50%", "'50%'")
+
+
+def test_arff(read):
+    found = read(ARFF.replace("\n", "\r\n"))
+    sky = [("sunny", 2), ("wet, cold", 1), ("it's grey", 0), ("50%", 0)]
+    assert list(found["the sky"].items()) == sky
+    assert (found["wind"], found["play"]) == ({"3": 2, None: 1}, {"yes": 1, "no": 2})
+    with pytest.raises(InputError, match="Line 12 "):
+        read(ARFF + "sunny,3\n")

@@ -1,0 +1,311 @@
+"""One sample, saved in all the ways that people and programs save text."""
+
+import bz2
+import csv
+import gzip
+import io
+import lzma
+from collections import Counter
+from contextlib import suppress
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from solvers.counts import Counts
+from solvers.errors import Ambiguous, InputError
+
+HEADER = ("city", "drink", "ok")
+ROWS = [("Zürich", "café", "yes"), ("Köln", "tea", "no"), ("Paris", "café", "yes")] * 4
+ROWS += [("Köln", "None", "no"), ("Paris", "tea", "yes")]
+CLEAN = Counts.from_columns(dict(zip(HEADER, zip(*ROWS, strict=True), strict=True)))
+with_files = settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
+
+
+def table(sep=",", end="\n", rows=ROWS, cell="{}"):
+    return "".join(sep.join(map(cell.format, row)) + end for row in [HEADER, *rows])
+
+
+def below_header(line, text=None):
+    return (text or table()).replace("\n", f"\n{line}\n", 1)
+
+
+WAYS = {
+    "semicolons": table(";", "\r\n"),
+    "tabs": table("\t"),
+    "bars": table("|"),
+    "old Mac line ends": table(end="\r"),
+    "doubled line ends": table(end="\r\r\n"),
+    "no last line end": table().rstrip(),
+    "utf-16": table("\t", "\r\n").encode("utf-16"),
+    "utf-16 without a mark": table().encode("utf-16-le"),
+    "byte-order mark": table(cell='"{}"').encode("utf-8-sig"),
+    "windows-1252": table().encode("cp1252"),
+    "gzip": gzip.compress(table().encode()),
+    "bzip2": bz2.compress(table().encode()),
+    "xz": lzma.compress(table().encode()),
+    "spaces after commas": table(", "),
+    "quotes after spaces": table(", ", cell='"{}"'),
+    "spaces round cells": table(cell=" {} "),
+    "single spaces": table(" "),
+    "single spaces and quotes": table(" ", cell='"{}"'),
+    "aligned left": table(" ", cell="{:8}"),
+    "aligned right": table(" ", cell="{:>8}"),
+    "aligned under a title": "Drinks survey\n" + table(" ", cell="{:8}"),
+    "aligned under a rule": below_header("-------- -------- ---", table(" ", cell="{:8}")),
+    "markdown": below_header("|---|:---:|---|", "|" + table("|", "|\n|", cell=" {} ")[:-1]),
+    "psql": below_header("-----+-----+---", table(" | ")) + "(14 rows)\n\n",
+    "title": "Drinks survey\n" + table(),
+    "title with a comma": "Drinks, March\n\n" + table(),
+    "title with two commas": "Drinks, March, Bern\n\n" + table(),
+    "title with a comma over semicolons": "Drinks, March\n" + table(";"),
+    "padded title and empty rows": ",,\nDrinks survey,,\n,,\n" + table() + ",,\n,,\n\n",
+    "notes about the file": "Exported:,2024-03-01,\nBy:,the office,\n" + table(),
+    "comments": "# made by hand, in March, twice\n" + below_header("# first day") + "# end\n",
+    "excel's hint": "sep=;\n" + table(";"),
+    "empty row under the header": below_header(",,"),
+    "blank lines": table().replace("no\n", "no\n\n  \n"),
+    "separator ends every line": table(end=",\n"),
+    "separator ends every record": table(end=",\n").replace("ok,", "ok"),
+    "empty first column": "," + table(end="\n,")[:-1],
+    "footnote": table() + "\nSource: our own survey\n",
+    "total": table() + "Total,,14\n",
+    "groups over the names": "Where,Answers,\n" + table(),
+    "row names": "".join(f"{i or ''},{line}\n" for i, line in enumerate(table().splitlines())),
+    "row names with no corner": "".join(
+        f'"{i}" ' * bool(i) + line + "\n"
+        for i, line in enumerate(table(" ", cell='"{}"').splitlines())
+    ),
+    "case and form": table().replace("tea", "TEA", 1).replace("café", "cafe\u0301", 1),
+    "full-width letters": table().replace("Paris", "Ｐａｒｉｓ", 1),
+}
+
+
+@pytest.mark.parametrize("way", WAYS)
+def test_the_same_table_saved_many_ways(read, any_size, way):
+    assert read(WAYS[way], "drinks [v2].csv").counts == CLEAN
+
+
+@pytest.mark.parametrize(
+    ("encoding", "words"),
+    [
+        ("cp1251", ("Москва", "Казань")),
+        ("cp932", ("東京に住む", "大阪に住む")),
+        ("gb18030", ("北京", "喜欢")),
+    ],
+)
+def test_other_alphabets(read, encoding, words):
+    text = "word,ok\n" + "".join(f"{word},yes\n" for word in words) * 3
+    assert read(text.encode(encoding))["word"] == dict.fromkeys(words, 3)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_the_first_accent_and_quote_come_late(read, monkeypatch, encoding):
+    monkeypatch.setattr("tui.files.text.chunks.CHUNK_BYTES", 700_000)
+    rows = [("Bern", "tea", "no")] * 120_000 + [('"Bern, BE"', "café", "no")]
+    assert read(table(rows=rows).encode(encoding))["drink"] == {"café": 1, "tea": 120_000}
+
+
+def test_an_encoding_can_be_given_and_a_wrong_one_is_named(read):
+    text = "city,ok\nŁódź,yes\n".encode("cp1250")
+    assert read(text, encoding="cp1250")["city"] == {"Łódź": 1}
+    with pytest.raises(InputError, match=r"not all utf-8 text, near .*--encoding"):
+        read(text, encoding="utf-8")
+
+
+def test_every_row_is_accounted_for(read, any_size):
+    found = read(below_header(",,") + ",,\n# later\nBern,tea\n,,\nTotal,,16\n", where=("ok!=no",))
+    assert "20 rows = 9 used + 11 left out" in found.notes
+    assert "(2 empty, 1 comment, 1 of totals and 7 without ok!=no)" in found.notes
+
+
+def test_someone_who_answered_nothing_counts_and_a_short_line_ends_in_gaps(read, any_size):
+    found = read(table(rows=[*ROWS, *[("", "", "")] * 30, ("Bern",), ("Bern", "tea"), *ROWS]))
+    assert (found.n, found["drink"][None], found["ok"][None]) == (60, 31, 32)
+
+
+@pytest.mark.parametrize("extra", [("Bern", "tea", "green", "no"), ("Bern", "tea", "green", "")])
+@pytest.mark.parametrize("needed", [None, ["city"]])
+def test_a_line_with_too_many_cells_is_named(read, any_size, extra, needed):
+    with pytest.raises(InputError, match=r"Line 18 of data.csv has 4 cells"):
+        read("Title\n\n" + table(rows=[*ROWS, extra, *ROWS]), needed=needed)
+
+
+def test_a_header_with_too_few_names_is_not_taken_for_a_title(read):
+    with pytest.raises(InputError, match="Line 2 "):
+        read(table().replace("city,", ""))
+
+
+@pytest.mark.parametrize("later", ["Bern", '"Bern'])
+def test_a_stray_quote_cannot_swallow_rows(read, any_size, later):
+    with pytest.raises(InputError, match="Line 16 opens a quote"):
+        read(table(rows=[*ROWS, ('"Bern', "tea", "no"), *ROWS, (later, "tea", "no"), *ROWS]))
+
+
+def test_a_quote_inside_a_label_is_text(read, any_size):
+    assert read("size,ok\n" + '5" disc,yes\n8",no\n"a\nb",no\n' * 9)["size"] == {
+        '5" disc': 9,
+        '8"': 9,
+        "a\nb": 9,
+    }
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [
+        ("Very good", "Bad", "Not so good"),
+        ("Very good", "Very bad"),
+        ("a|b", "a", "b"),
+        ("a;b", "b;c"),
+        ('"tea, black"', "coffee"),
+    ],
+)
+def test_one_column_is_not_split(read, any_size, labels):
+    found = read("answer\n" + "".join(f"{label}\n" for label in labels) * 6)
+    assert found["answer"] == {label.strip('"'): 6 for label in labels}
+
+
+def test_a_blank_line_in_one_column_is_a_missing_answer(read, any_size):
+    assert read("answer\n\n" + "yes\n\nno\n" * 20 + "\n\n")["answer"] == {
+        "no": 20,
+        "yes": 20,
+        None: 20,
+    }
+
+
+def test_a_mark_that_splits_only_some_lines_is_a_question(read):
+    text = "colour, shade\n" + "red\nblue\ngreen, dark\nred\n" * 4
+    with pytest.raises(Ambiguous, match="--sep none"):
+        read(text)
+    assert read(text, sep="none").names == ("colour, shade",)
+    assert read(text, sep=",")["shade"] == {"dark": 4, None: 12}
+
+
+def test_aligned_labels_may_hold_spaces_and_cells_may_be_blank(read):
+    rows = [("New York", "tea", "no"), ("Bern", "", "yes"), ("", "hot milk", "no")] * 3
+    found = read(table(" ", rows=rows, cell="{:9}").replace("city     ", "home town"))
+    assert found["home town"] == {"Bern": 3, "New York": 3, None: 3}
+    assert found["drink"] == {"hot milk": 3, "tea": 3, None: 3}
+
+
+@pytest.mark.parametrize(
+    "text", ["1,2\n3,4\n1,5\n", "a,x\nb,y\na,x\n", "a,?\nb,y\na,x\n", "Title\n\na,x\nb,x\na,y\n"]
+)
+def test_a_file_with_no_header(read, text):
+    found = read(text, no_count=True)
+    assert (found.names, found.n) == (("V1", "V2"), 3)
+    assert read(text, no_count=True, names="A, B").names == ("A", "B")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "f,yes,34\nm,no,51\nf,yes,29\nf,no,29\n",
+        "Ann,f,yes\nBob,m,no\nCy,m,yes\nDi,f,no\n",
+        "apple,30\npear,20\nplum,20\nfig,9\n",
+    ],
+)
+def test_a_first_row_that_may_be_data_is_a_question(read, text):
+    with pytest.raises(Ambiguous, match="--no-header"):
+        read(text)
+    assert [read(text, header=header, no_count=True).n for header in (True, False)] == [3, 4]
+
+
+def test_a_name_may_also_be_a_level(read):
+    assert read("smoker,sex\n" + "smoker,f\nnever,m\n" * 3)["smoker"] == {"never": 3, "smoker": 3}
+    assert read("A,B,count\nA,A,1\nA,B,2\nB,A,3\nB,B,4\n").n == 10
+
+
+def test_files_joined_end_to_end(read, any_size):
+    with pytest.raises(Ambiguous, match="--header"):
+        read(table() * 2)
+    found = read(table() * 2, header=True)
+    assert found.n == 28 and "1 repeating the header" in found.notes
+
+
+def test_lines_can_be_skipped(read, any_size):
+    assert read('a,"b,c\nd,e,f\n' + table(), skip=2).counts == CLEAN
+    with pytest.raises(InputError, match="empty after the skipped lines"):
+        read(table(), skip=99)
+
+
+def test_blank_and_repeated_names(read):
+    assert read("a,,a\n" + "x,y,z\n" * 2).names == ("a", "V2", "a (2)")
+
+
+def test_surveymonkey(read):
+    found = read(
+        "Respondent ID,Collector ID,Start Date,Do you cook?,Which meals?,\n"
+        ",,,Response,Lunch,Dinner\n"
+        "101,7,2024-01-01 10:00,Yes,Lunch,\n102,7,2024-01-01 11:00,No,,\n"
+        "103,7,2024-01-01 12:00,Yes,Lunch,Dinner\n"
+    )
+    assert found.names == ("Do you cook?", "Which meals?: Lunch", "Which meals?: Dinner")
+    assert (found.n, len(found.skipped)) == (3, 3)
+
+
+@pytest.mark.parametrize("import_ids", [True, False])
+def test_qualtrics(read, import_ids):
+    ids = ",".join(f'"{{""ImportId"":""{name}""}}"' for name in "abcde") + "\n"
+    found = read(
+        "StartDate,Status,Progress,ResponseId,Q1\n"
+        'Start Date,Response Type,Progress,Response ID,"Do you cook,\never?"\n'
+        + ids * import_ids
+        + "".join(f"2024-01-0{i} 10:00,IP,100,R_{i},{'YN'[i % 2]}\n" for i in range(1, 5))
+    )
+    assert (found.names, found["Q1"]) == (("Q1",), {"N": 2, "Y": 2})
+
+
+@pytest.mark.parametrize("second", [",years,", "Name,(years),Do you cook?"])
+def test_a_row_of_units_or_questions(read, second):
+    assert read(f"who,age,Q1\n{second}\n" + "f,30,y\nm,40,n\n" * 2).n == 4
+
+
+def test_a_first_respondent_is_not_an_extra_header(read):
+    assert read("id,result\n,Response\n2,Response\n3,None\n4,None\n").n == 4
+    assert read("age,sex\nunknown,x\n30,f\n30,m\n40,f\n40,f\n").n == 5
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"", "empty"),
+        (b"\n,,\n", "empty"),
+        (b"city,drink\n", "no rows"),
+        (b"\x89PNG\r\n\x1a\n" + bytes(range(256)) * 8, "not text"),
+        (b'[\n {"a": 1, "b": 2},\n {"a": 1, "b": 3}\n]', "not a table"),
+        (b"<html><table><tr><td>a, b</td></tr></table>", "not a table"),
+        (gzip.compress(table().encode())[:-20], "cut short"),
+        (b"PK\x03\x04 and no more", "workbook"),
+        (b"PAR1\x15 and no more", "Parquet"),
+        (b"$FL2 and no more", "SPSS"),
+    ],
+)
+def test_what_is_no_table_is_refused_by_name(read, content, cause):
+    with pytest.raises(InputError, match=rf"data\.csv.*{cause}"):
+        read(content)
+
+
+@with_files
+@given(
+    st.lists(st.tuples(*[st.text('ab ,;"\n|é', max_size=4)] * 2), min_size=1, max_size=25),
+    st.sampled_from(",;\t"),
+    st.sampled_from([csv.QUOTE_ALL, csv.QUOTE_MINIMAL]),
+)
+def test_whatever_the_csv_module_writes_is_read_back(read, any_size, rows, sep, quoting):
+    rows = [("z", "z"), *rows, ("z", "z")]
+    out = io.StringIO()
+    csv.writer(out, delimiter=sep, quoting=quoting).writerows([("one", "two"), *rows])
+    found = read(out.getvalue(), sep=sep, header=True, named=["one", "two"])
+    for name, cells in zip(("one", "two"), zip(*rows, strict=True), strict=True):
+        assert found[name] == Counter(cell.strip() or None for cell in cells)
+
+
+PIECES = [*',,,;\t|\n\n\n\r" \\#-', "  ", "a", "b", "1", "2", "0.5", "count", "p", "Total", "NA"]
+
+
+@settings(with_files, max_examples=400)
+@given(st.lists(st.sampled_from(PIECES), max_size=40).map("".join), st.sampled_from([None, True]))
+def test_any_text_gets_an_answer_or_a_refusal(read, text, crosstab):
+    with suppress(InputError):
+        assert read(text, crosstab=crosstab).n > 0

@@ -1,0 +1,66 @@
+"""Getting data into the app: picking a file, reviewing how it is read, or starting from nothing.
+
+Each of these is a conversation, to be run in a worker. It gives None if the user calls it off.
+"""
+
+from dataclasses import replace
+from typing import Any
+
+from solvers.counts import Counts
+from tui.examples import EXAMPLES
+from tui.files.anything import is_board, read_any
+from tui.files.document import Document
+from tui.files.reading import Reading
+from tui.files.save import file_text
+from tui.files.source import Source
+from tui.screens.dialog import Item, Menu, wait_for
+from tui.screens.open.new import ask_for_table, ask_for_variables
+from tui.screens.open.picker import Picker
+from tui.screens.open.preview import Preview
+from tui.widgets.base_app import BaseApp
+
+
+async def open_document(
+    app: BaseApp, source: str | None = None, reading: Reading | None = None
+) -> Document[Any] | None:
+    """Boards and bundled examples open at once; the user's own tables go by way of the preview."""
+    source = source or await app.push_screen_wait(Picker())
+    if not source:
+        return None
+    found, reading = Source.find(source), reading or Reading()
+    bundled = source != "-" and not found.origin.path and reading == Reading()
+    if bundled or is_board(found, reading):
+        return await wait_for(app, "Open", read_any(source, reading))
+    return await app.push_screen_wait(Preview(found, reading))
+
+
+async def review_document(app: BaseApp, document: Document[Counts]) -> Document[Counts] | None:
+    """Edited counts are no longer what their file holds, so they are reviewed as they stand."""
+    if document.edited or not document.source:
+        text = file_text(document.content)
+        reviewed = await app.push_screen_wait(Preview(Source.of_text(text, document.name)))
+        if not reviewed or reviewed.content == document.content:
+            return None
+        return replace(document, content=reviewed.content, edited=True)
+    shadowed = not document.path and document.source in EXAMPLES
+    source = Source.example(document.source) if shadowed else Source.find(document.source)
+    reviewed = await app.push_screen_wait(Preview(source, document.reading))
+    same = reviewed and (reviewed.content, reviewed.reading) == (document.content, document.reading)
+    return None if same else reviewed
+
+
+async def new_table(app: BaseApp) -> Document[Counts] | None:
+    ways = [
+        Item("Name its variables and levels", "name", "n", "then type in the counts"),
+        Item("Paste or type a table", "paste", "p", "from a spreadsheet, a page or a book"),
+    ]
+    way = await app.push_screen_wait(Menu("New table", ways))
+    if way == "name":
+        counts = await app.push_screen_wait(ask_for_variables())
+        return Document(counts, edited=True, title="new table") if counts else None
+    text: str | None = ""
+    # Leaving the preview goes back to the text, so that a slip can be corrected.
+    while way and (text := await app.push_screen_wait(ask_for_table(text or ""))):
+        if document := await app.push_screen_wait(Preview(Source.of_text(text, "pasted table"))):
+            return replace(document, reading=Reading(), edited=True)
+    return None

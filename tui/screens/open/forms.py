@@ -1,0 +1,103 @@
+"""The preview's dialogs. Each closes with the reading that the user has asked for."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+from solvers.errors import InputError
+from solvers.names import tidy
+from solvers.query.language import parse_conditions
+from tui.files.document import ColumnUse
+from tui.files.reading import Reading, items, joined
+from tui.screens.dialog import Item, Menu
+from tui.screens.form import Field, Form
+from tui.screens.open import edits
+
+_YES_OR_NO = {"work it out": None, "yes": True, "no": False}
+
+
+def _name(typed: str) -> str:
+    if not tidy(typed):
+        raise InputError("Type a name.")
+    return tidy(typed)
+
+
+def rename_column(reading: Reading, column: ColumnUse) -> Form[Reading]:
+    field = Field("Name", column.variable, f"The file calls it {column.name}.")
+    return Form("Rename", [field], lambda name: edits.renamed(reading, column, _name(name)))
+
+
+def name_level(
+    reading: Reading, column: ColumnUse, levels: Sequence[str], some: Sequence[str]
+) -> Form[Reading]:
+    def accept(name: str) -> Reading:
+        return edits.merged(reading, column, levels, some, _name(name))
+
+    title = "Rename the level" if len(some) == 1 else "Merge"
+    return Form(title, [Field("Name", " or ".join(some))], accept)
+
+
+def bin_column(reading: Reading, column: ColumnUse) -> Form[Reading]:
+    hint = "18, 65 gives <18, 18-65 and >=65. Leave it empty for no bins."
+    field = Field("Cut at", ", ".join(edits.values(reading, "bin", column)), hint)
+    return Form(f"Bin {column.variable}", [field], partial(edits.binned, reading, column))
+
+
+def keep_rows(reading: Reading) -> Form[Reading]:
+    def accept(text: str) -> Reading:
+        wanted = text.strip() and parse_conditions(text)
+        return replace(reading, where=(text.strip(),) if wanted else ())
+
+    hint = "Such as Sex=female, Class in {1st, 2nd}. Leave it empty for all."
+    return Form("Keep only some rows", [Field("Where", ", ".join(reading.where), hint)], accept)
+
+
+def choose_amounts(reading: Reading, numeric: Sequence[str]) -> Menu[Reading]:
+    plain = replace(reading, count="", no_count=False, weight="")
+    choices = [Item("Work it out", plain), Item("One person", replace(plain, no_count=True))]
+    choices += [Item(f"The count in {name}", replace(plain, count=name)) for name in numeric]
+    choices += [Item(f"The weight in {name}", replace(plain, weight=name)) for name in numeric]
+    current = next((i for i, choice in enumerate(choices) if choice.value == reading), 0)
+    return Menu("What does a row count for?", choices, current=current)
+
+
+def settings(reading: Reading) -> Form[Reading]:
+    def pick(label: str, value: bool | None, hint: str) -> Field:
+        current = next(word for word, meaning in _YES_OR_NO.items() if meaning is value)
+        return Field(label, current, hint, list(_YES_OR_NO))
+
+    def accept(
+        sep: str, skip: str, header: str, two_way: str, sheet: str, *about_labels: str
+    ) -> Reading:
+        encoding, missing, case, decimal = about_labels
+        if skip.strip() and not (skip.strip().isdecimal() and len(skip) < 10):
+            raise InputError("The lines to skip must be a whole number.")
+        laid_out = edits.relaid(
+            reading,
+            sep=sep,
+            skip=int(skip) if skip.strip() else None,
+            header=_YES_OR_NO[header],
+            crosstab=_YES_OR_NO[two_way],
+            sheet=sheet.strip(),
+        )
+        return replace(
+            laid_out,
+            encoding=encoding.strip(),
+            missing=tuple(filter(None, items(missing))),
+            keep_case=case == "matters",
+            decimal=decimal.removeprefix("work it out"),
+        )
+
+    unsaid = "Leave it empty to have it worked out."
+    fields = [
+        Field("Separator", reading.sep, f"A character, or tab, space or none. {unsaid}"),
+        Field("Lines to skip", "" if reading.skip is None else str(reading.skip), unsaid),
+        pick("Header", reading.header, "Whether the first row names the columns."),
+        pick("Two-way table", reading.crosstab, "Labels down the side and across the top."),
+        Field("Sheet", reading.sheet, "In a workbook: its name or number."),
+        Field("Encoding", reading.encoding, f"Such as utf-8 or cp1250. {unsaid}"),
+        Field("Also missing", joined(reading.missing), "Texts such as 99, -, in every column."),
+        Field("Letter case", "matters" * reading.keep_case, "In labels.", ["ignored", "matters"]),
+        Field("Decimal mark", reading.decimal, "In counts.", ["work it out", "point", "comma"]),
+    ]
+    return Form("How to read the file", fields, accept)

@@ -1,0 +1,95 @@
+"""Dialogs that make a table from nothing."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from typing import TypeVar
+
+from textual.binding import Binding
+from textual.containers import Horizontal
+from textual.widget import Widget
+from textual.widgets import Button, Static, TextArea
+
+from solvers.counts import Counts, Variable
+from solvers.errors import InputError
+from solvers.names import tidy
+from tui.files.reading import items
+from tui.screens.dialog import Dialog
+from tui.widgets.text import plain
+
+T = TypeVar("T")
+
+_VARIABLES = "Smoker: yes, no\nCough: none, mild, severe"
+_TABLE = "Smoker \\ Cough   none   mild\nyes                12     30\nno                 41     17"
+
+
+class TextDialog(Dialog[T]):
+    """Several lines to type or paste. `accept` takes them; its `InputError` shows underneath."""
+
+    DEFAULT_CSS = """
+    TextDialog {
+        TextArea, TextArea:focus { height: 9; padding: 0 1; background: $foreground 10%; }
+        #foot { height: auto; min-height: 2; margin-top: 1; }
+        #problem { width: 1fr; color: $text-error; text-style: bold; }
+        Button { min-width: 6; margin-left: 2; }
+    }
+    """
+    BINDINGS = [Binding("ctrl+s", "submit", "done"), Binding("escape", "close", "cancel")]
+
+    def __init__(
+        self, title: str, intro: str, example: str, accept: Callable[[str], T], text: str = ""
+    ) -> None:
+        super().__init__(title, intro)
+        self._accept = accept
+        self._area = TextArea(text, compact=True, soft_wrap=False, placeholder=plain(example))
+        self._area.highlight_cursor_line = False
+
+    def body(self) -> Iterable[Widget]:
+        yield self._area
+        done = Button("OK", "primary", compact=True, action="screen.submit")
+        yield Horizontal(Static(id="problem"), done, id="foot")
+
+    def action_submit(self) -> None:
+        try:
+            self.close(self._accept(self._area.text))
+        except InputError as error:
+            self.query_one("#problem", Static).update(plain(str(error)))
+
+
+def ask_for_variables() -> TextDialog[Counts]:
+    intro = "Type a line for each variable: its name, a colon, and its levels."
+    return TextDialog("New table", intro, _VARIABLES, empty_table)
+
+
+def ask_for_table(text: str) -> TextDialog[str]:
+    intro = "Paste a row for each person, a list of counts, or a two-way table."
+    return TextDialog("New table", intro, _TABLE, _not_blank, text)
+
+
+def _not_blank(text: str) -> str:
+    if not text.strip():
+        raise InputError("Paste or type a table first.")
+    return text
+
+
+def empty_table(text: str) -> Counts:
+    """From lines such as `Smoker: yes, no`."""
+    variables = [_variable(line) for line in text.splitlines() if line.strip()]
+    if not variables:
+        raise InputError("Type at least one line, such as Smoker: yes, no")
+    _check_distinct([variable.name for variable in variables], "The variable")
+    return Counts.tally(variables, [])
+
+
+def _variable(line: str) -> Variable:
+    name, _, rest = line.partition(":")
+    levels = tuple(filter(None, items(rest)))
+    if not tidy(name) or len(levels) < 2:
+        raise InputError(f"'{line.strip()}' needs a name, a colon and at least two levels.")
+    _check_distinct(levels, f"In {tidy(name)}, the level")
+    return Variable(tidy(name), levels)
+
+
+def _check_distinct(names: Sequence[str], what: str) -> None:
+    name, times = Counter(names).most_common(1)[0]
+    if times > 1:
+        raise InputError(f"{what} '{name}' is there twice.")

@@ -1,0 +1,297 @@
+"""How a table was read, with the means to change that and to answer what the file leaves open."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Horizontal, Vertical, VerticalScroll
+from textual.screen import Screen
+from textual.widgets import OptionList, Static
+
+from solvers.counts import Counts, Variable
+from solvers.errors import Ambiguous, Choice, InputError
+from solvers.job import Progress
+from tui.files.document import ColumnUse, Document
+from tui.files.numerals import is_number
+from tui.files.reading import Reading
+from tui.files.source import Source
+from tui.screens.dialog import Dialog, Item, Menu
+from tui.screens.open import edits, forms
+from tui.screens.open.inspection import Inspection, inspect
+from tui.widgets.bars import ChoiceBar, KeyBar
+from tui.widgets.panel import Panel
+from tui.widgets.runner import Runner
+from tui.widgets.table_view import TableView
+from tui.widgets.text import plain
+
+
+class _Columns(TableView):
+    BINDINGS = [
+        Binding("enter", "screen.accept", "open"),
+        Binding("space", "screen.toggle_column", "use"),
+        Binding("right,l", "screen.to_levels", "levels"),
+        Binding("r", "screen.rename_column", "rename"),
+        Binding("b", "screen.bin", "bin"),
+    ]
+
+
+class _Levels(TableView):
+    BINDINGS = [
+        Binding("enter", "screen.accept", "open"),
+        Binding("space", "screen.toggle_missing", "missing"),
+        Binding("m", "screen.merge", "merge"),
+        Binding("r", "screen.rename_level", "rename"),
+        Binding("K,shift+up", "screen.shift(-1)", "reorder", key_display="J K"),
+        Binding("J,shift+down", "screen.shift(1)", show=False),
+        Binding("left,h", "screen.to_columns", show=False),
+    ]
+
+
+class _Answers(OptionList):
+    BINDINGS = [Binding("enter", "select", "answer")]
+
+
+class Preview(Dialog[Document[Counts]]):
+    """Every change is a new reading, and the file is read again with it."""
+
+    DEFAULT_CSS = """
+    Preview {
+        align: left top;
+        background: $background;
+        ChoiceBar { background: $panel; }
+        #account { height: auto; max-height: 4; padding: 0 1; scrollbar-size-vertical: 1; }
+        #middle { height: 2fr; min-height: 9; }
+        #rows { height: 1fr; }
+        #problem {
+            width: 1fr;
+            padding: 0 1;
+            overflow-y: auto;
+            scrollbar-size-vertical: 1;
+            border: heavy $warning;
+            border-title-style: bold;
+        }
+        OptionList, OptionList:focus {
+            height: auto;
+            margin-top: 1;
+            padding: 0;
+            border: none;
+            background: $background;
+            background-tint: transparent;
+            & > .option-list--option-highlighted { text-style: bold reverse; }
+        }
+    }
+    """
+    BINDINGS = [
+        Binding("enter", "accept", "open"),
+        Binding("w", "where", "rows"),
+        Binding("c", "amounts", "counts"),
+        Binding("s", "settings", "settings"),
+        Binding("u", "undo", "undo"),
+        Binding("escape,q", "close", "cancel"),
+    ]
+
+    def __init__(self, source: Source, reading: Reading | None = None) -> None:
+        super().__init__("")
+        self.source = source
+        self.shown = Inspection(reading or Reading(), None)
+        self._earlier: list[Inspection] = []
+        self._choices: tuple[Choice, ...] = ()
+        self._bar = ChoiceBar([f"Open {source.name}"])
+        self._columns, self._levels = _Columns(id="columns"), _Levels(id="levels")
+        self._rows, self._answers = TableView(id="rows"), _Answers()
+        self._runner = Runner(self, self._show_progress)
+
+    def compose(self) -> ComposeResult:
+        yield self._bar
+        yield VerticalScroll(Static(id="notes"), id="account", can_focus=False)
+        with Horizontal(id="middle"):
+            yield from (self._columns, self._levels)
+            with Vertical(id="problem"):
+                yield from (Static(id="question"), self._answers)
+        yield from (self._rows, KeyBar())
+
+    def on_mount(self) -> None:
+        self._show(self.shown)
+        self._read(self.shown.reading)
+
+    def _read(self, reading: Reading | None, then: Callable[[], object] | None = None) -> None:
+        def arrived(found: Inspection) -> None:
+            refused = found.problem and not isinstance(found.problem, Ambiguous)
+            if refused and self.shown.document:
+                self.notify(str(found.problem), severity="error")
+                self._bar.show(status="")
+                return
+            if self.shown.document or self.shown.problem:
+                self._earlier.append(self.shown)
+            self._show(found)
+            if then:
+                then()
+
+        def failed(problem: InputError) -> None:
+            arrived(Inspection(reading or Reading(), None, problem=problem))
+
+        if reading:
+            self._runner.start(inspect(self.source, reading), arrived, failed)
+
+    def _show_progress(self, progress: Progress) -> None:
+        self._bar.show(status=f"{progress}  escape stops it")
+        if not (self.shown.document or self.shown.problem):
+            self._columns.say(str(progress), "Columns")
+
+    def _show(self, found: Inspection) -> None:
+        self.shown, document = found, found.document
+        self._bar.show(status="")
+        notes = [*document.warnings, *document.notes] if document else []
+        self.query_one("#notes", Static).update(plain(" ".join(notes)))
+        self.query_one("#account").display = bool(notes)
+        if found.first_rows:
+            self._rows.show(found.first_rows)
+        self._rows.display = bool(found.first_rows)
+        self._columns.display = bool(found.columns or not found.problem)
+        self._columns.show(found.columns_table())
+        self._show_problem(found.problem)
+        self._show_levels()
+        self.refresh_bindings()
+
+    def _show_problem(self, problem: InputError | None) -> None:
+        box = self.query_one("#problem")
+        box.display, self._levels.display = bool(problem), not problem
+        self._choices = problem.choices if isinstance(problem, Ambiguous) else ()
+        box.border_title = "A question" if self._choices else "It cannot be read like this"
+        text = problem.question if isinstance(problem, Ambiguous) else str(problem or "")
+        self.query_one("#question", Static).update(plain(text))
+        self._answers.display = bool(self._choices)
+        if self._choices:
+            self._answers.set_options(plain(f" {choice.label}") for choice in self._choices)
+            self._answers.highlighted = 0
+            self.set_focus(self._answers)
+        elif self.focused is not self._levels or problem:
+            self.set_focus(self._columns if self._columns.display else None)
+
+    def _show_levels(self) -> None:
+        column, variable = self._column, self._variable
+        if column and variable:
+            self._levels.show(self.shown.levels_table(column, variable))
+        elif column:
+            advice = "Press space to use it anyway, or b to cut its numbers into ranges."
+            self._levels.say(f"{column.variable} is not used.\n\n{advice}", column.variable)
+
+    @property
+    def _column(self) -> ColumnUse | None:
+        return self.shown.columns[self._columns.row] if self.shown.columns else None
+
+    @property
+    def _variable(self) -> Variable | None:
+        return self._column and self.shown.variable(self._column)
+
+    def _level(self) -> tuple[ColumnUse, tuple[str, ...], str] | None:
+        """The column, its levels and the one under the cursor, if the cursor is on one."""
+        column, variable = self._column, self._variable
+        if column and variable and self._levels.row < len(variable.levels):
+            return column, variable.levels, variable.levels[self._levels.row]
+        return None
+
+    def _ask(self, dialog: Screen[Reading | None]) -> None:
+        self.app.push_screen(dialog, self._read)
+
+    def on_panel_moved(self, event: Panel.Moved) -> None:
+        event.stop()
+        if event.panel is self._columns:
+            self._show_levels()
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        if event.option_index < len(self._choices) and not self._runner.busy:
+            self._read(replace(self.shown.reading, **self._choices[event.option_index].changes))
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        """While the file is being read, a change would build on what is about to be replaced."""
+        if action in ("close", "to_levels", "to_columns"):
+            return True
+        possible = {
+            "accept": self.shown.document,
+            "undo": self._earlier,
+            "amounts": self.shown.plan and not self.shown.plan.table.two_way,
+            "where": self.shown.plan,
+        }
+        return not self._runner.busy and bool(possible.get(action, True))
+
+    def action_close(self) -> None:
+        """Escape first stops a change that is still being read."""
+        stopping = self._runner.busy and (self.shown.document or self.shown.problem)
+        self._runner.cancel()
+        self._show(self.shown) if stopping else self.close()
+
+    def action_accept(self) -> None:
+        self.close(self.shown.document)
+
+    def action_undo(self) -> None:
+        self._show(self._earlier.pop())
+
+    def action_to_levels(self) -> None:
+        if self._variable:
+            self._levels.move_to(0, 0)
+            self.set_focus(self._levels)
+
+    def action_to_columns(self) -> None:
+        self.set_focus(self._columns)
+
+    def action_settings(self) -> None:
+        self._ask(forms.settings(self.shown.reading))
+
+    def action_where(self) -> None:
+        self._ask(forms.keep_rows(self.shown.reading))
+
+    def action_amounts(self) -> None:
+        plan = self.shown.plan
+        assert plan
+        columns = ((name, plan.table.sampled(j)[:20]) for j, name in enumerate(plan.names))
+        numeric = [name for name, cells in columns if any(map(is_number, cells))]
+        self._ask(forms.choose_amounts(self.shown.reading, numeric))
+
+    def action_toggle_column(self) -> None:
+        if column := self._column:
+            reading = edits.toggled(self.shown.reading, self.shown.columns, column)
+            if reading.columns or not self.shown.document:
+                self._read(reading)
+            else:
+                self.notify("At least one column must be used.", severity="error")
+
+    def action_rename_column(self) -> None:
+        if column := self._column:
+            self._ask(forms.rename_column(self.shown.reading, column))
+
+    def action_bin(self) -> None:
+        if column := self._column:
+            self._ask(forms.bin_column(self.shown.reading, column))
+
+    def action_toggle_missing(self) -> None:
+        column, variable, row = self._column, self._variable, self._levels.row
+        if column and variable and (label := [*variable.levels, "", *column.missing][row]):
+            self._read(edits.marked(self.shown.reading, column, label, row < len(variable.levels)))
+
+    def action_rename_level(self) -> None:
+        if found := self._level():
+            column, levels, level = found
+            self._ask(forms.name_level(self.shown.reading, column, levels, [level]))
+
+    def action_merge(self) -> None:
+        if not (found := self._level()) or len(found[1]) < 2:
+            return
+        column, levels, level = found
+
+        def name_them(other: str | None) -> None:
+            if other:
+                pair = sorted([level, other], key=levels.index)
+                self._ask(forms.name_level(self.shown.reading, column, levels, pair))
+
+        others = [Item(other, other) for other in levels if other != level]
+        nearest = min(self._levels.row, len(others) - 1)
+        self.app.push_screen(Menu(f"Merge {level} with", others, current=nearest), name_them)
+
+    def action_shift(self, step: int) -> None:
+        found, row = self._level(), self._levels.row
+        if found and 0 <= row + step < len(found[1]):
+            reading = edits.moved(self.shown.reading, *found[:2], row, row + step)
+            self._read(reading, partial(self._levels.move_to, row + step, 0))
