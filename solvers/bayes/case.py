@@ -41,6 +41,9 @@ class Case:
         evidence: dict[int, int] = {}
         unknown = []
         for each in terms:
+            if each.name in model.sample.unanswered:
+                unknown.append(each)
+                continue
             feature = _feature(model, each)
             code = _level(counts.variables[feature], each.levels[0])
             if evidence.setdefault(feature, code) != code:

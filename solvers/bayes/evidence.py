@@ -10,7 +10,7 @@ from solvers.bayes.model import Factor
 from solvers.names import listed
 from solvers.numbers import Style
 from solvers.query.explain import share_blocks
-from solvers.query.language import quoted, written
+from solvers.query.language import written
 from solvers.query.tables import THIN_NOTE, share_cell
 from solvers.working import (
     Bar,
@@ -167,11 +167,8 @@ def _strongest(case: Case, group: int) -> list[int]:
 
 
 def _recipe(case: Case, features: list[int]) -> str:
-    target = quoted(case.model.sample.target.name)
-    factors = [f"P({target})", *(f"P({case.evidence[f]} | {target})" for f in features)]
-    return " × ".join(
-        ["score = " + factors[0], *factors[1:], *"…" * (len(features) < len(case.slots))]
-    )
+    factors = [f"P({case.evidence[feature]} | c)" for feature in features]
+    return " × ".join(["score(c) = P(c)", *factors, *"…" * (len(features) < len(case.slots))])
 
 
 def _factor(case: Case, feature: int | None, group: int) -> Factor:

@@ -11,11 +11,11 @@ from solvers.bayes.evidence import calculation, posterior_table, remarks, weight
 from solvers.bayes.learning import learning_curve
 from solvers.bayes.model import NaiveBayes, check_smoothing
 from solvers.bayes.pairs import dependences
-from solvers.bayes.sample import Sample
+from solvers.bayes.sample import Sample, positive_class
 from solvers.bayes.solution import factor_parts, solution
 from solvers.bayes.validation import Folds, validation, why_not_held_out
 from solvers.bayes.verdict import accuracies
-from solvers.counts import MISSING, Counts
+from solvers.counts import MISSING, Counts, Kind, Variable
 from solvers.errors import InputError
 from solvers.job import Job
 from solvers.names import listed
@@ -70,16 +70,20 @@ class BayesRequest(Request[Counts]):
     def judges(self) -> bool:
         return self.validate is not None or self.curve or self.pairs
 
+    def amount(self, kind: Kind, predicting: bool = False) -> float | Fraction:
+        """The smoothing, with its default filled in."""
+        on_new_cases = predicting or self.curve or self.validate is not None
+        usual = int(on_new_cases and kind != "probabilities")
+        return usual if self.smoothing is None else self.smoothing
+
     def fit(self, counts: Counts, predicting: bool = False) -> Job[NaiveBayes]:
         sample = Sample.of(counts, self.target, parse_names(self.features))
-        on_new_cases = predicting or self.curve or self.validate is not None
-        usual = int(on_new_cases and counts.kind != "probabilities")
-        smoothing = usual if self.smoothing is None else self.smoothing
+        smoothing = self.amount(counts.kind, predicting)
         return (yield from NaiveBayes.fitted(sample, smoothing, self.smooth_prior))
 
-    def group(self, sample: Sample) -> int | None:
+    def group(self, target: Variable) -> int | None:
         """The class to show, or None for each."""
-        return sample.target.code(self.level) if self.level else sample.positive
+        return target.code(self.level) if self.level else positive_class(target)
 
     def answer(self, content: Counts, style: Style, explain: bool = False) -> Job[Report]:
         model = yield from self.fit(content)
@@ -132,7 +136,7 @@ class _Draft:
     plot: Plot | None = None
 
     def add_table(self, across: list[str] | None) -> Job[None]:
-        request, group = self.request, self.request.group(self.model.sample)
+        request, group = self.request, self.request.group(self.model.sample.target)
         self.cells = comparison = yield from Comparison.of(self.model)
         if self.explain:
             self.blocks += yield from solution(comparison, group, across, self.style)
@@ -151,7 +155,7 @@ class _Draft:
 
     def add_case(self) -> None:
         self.cells = case = Case.given(self.model, self.request.evidence)
-        group = self.request.group(self.model.sample)
+        group = self.request.group(self.model.sample.target)
         if self.explain:
             self.blocks += factor_parts(self.model)
             self.blocks += calculation(case, case.ranked()[0] if group is None else group)

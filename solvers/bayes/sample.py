@@ -69,12 +69,9 @@ class Sample:
         """The number of classes."""
         return len(self.target.levels)
 
-    @cached_property
+    @property
     def positive(self) -> int | None:
-        """Of two classes, the one to speak of: `yes` rather than `no`, or else the first."""
-        if self.width != 2:
-            return None
-        return int(self.target.levels[1].casefold() in _AFFIRMATIVE)
+        return positive_class(self.target)
 
     @property
     def whole_people(self) -> bool:
@@ -133,3 +130,8 @@ class Sample:
         # In order, because `Counts` sorts its rows and the class comes last.
         keys: Rows = self.cases * self.width + self.counts.rows[:, -1]
         return keys
+
+
+def positive_class(target: Variable) -> int | None:
+    """Of two classes, the one to speak of: `yes` rather than `no`, or else the first."""
+    return int(target.levels[1].casefold() in _AFFIRMATIVE) if len(target.levels) == 2 else None

@@ -188,7 +188,7 @@ def _score_working(result: Validation, row: int, column: int, style: Style) -> W
     right = f"It is right for {score.correct:,.15g} of {score.of:,.15g}"
     lacking = f", and has no answer for {score.undefined:,.15g}" * bool(score.undefined)
     loss = log_loss(score, reason="The mean of −log P(true class), added up class by class:")
-    lines = [f"{right}{lacking}.", accuracy(score)]
+    lines: list[Block] = [f"{right}{lacking}.", accuracy(score)]
     blocks = [loss, *lines] if column == 3 else [*lines, loss]
     title = f"{trial_name(result)}: {METHODS[row]}"
     return Working(title, [*blocks, _METHODS[row], procedure(result)], style)

@@ -17,7 +17,7 @@ from solvers.query.explain import division
 from solvers.query.language import Query, Term
 from solvers.query.people import people
 from solvers.query.probabilities import Probabilities
-from solvers.working import Block, Bullets, Heading, Line, Proof, Table
+from solvers.working import Block, Heading, Line, Proof, Table
 
 MAX_PRINTED = 2000
 _MOST_FEATURES, _MOST_CLASSES, _MOST_LISTED = 20, 6, 10
@@ -25,21 +25,21 @@ _MOST_FEATURES, _MOST_CLASSES, _MOST_LISTED = 20, 6, 10
 _DERIVATION = Proof(
     [
         Line(
-            "Write y for the class and x₁, …, xₘ for the features. By Bayes' rule,",
-            "P(y | x₁, …, xₘ) ∝ P(y) P(x₁, …, xₘ | y)",
-            r"P(y \mid x_1, \ldots, x_m) &\propto P(y)\, P(x_1, \ldots, x_m \mid y)",
+            "Write c for the class and x₁, …, xₘ for the features. By Bayes' rule,",
+            "P(c | x₁, …, xₘ) ∝ P(c) P(x₁, …, xₘ | c)",
+            r"P(c \mid x_1, \ldots, x_m) &\propto P(c)\, P(x_1, \ldots, x_m \mid c)",
         ),
         Line(
             "Naive Bayes assumes that the features are independent once the class is known, so the "
             "last term splits into a factor for each. That gives each class a score:",
-            "score(y) = P(y) P(x₁ | y) ⋯ P(xₘ | y)",
-            r"\mathrm{score}(y) &= P(y)\, P(x_1 \mid y) \cdots P(x_m \mid y)",
+            "score(c) = P(c) P(x₁ | c) ⋯ P(xₘ | c)",
+            r"\mathrm{score}(c) &= P(c)\, P(x_1 \mid c) \cdots P(x_m \mid c)",
         ),
         Line(
             "The probabilities must sum to 1 over the classes, so divide each score by their sum:",
-            "P(y | x₁, …, xₘ) ≈ score(y) / ∑ₖ score(k)",
-            r"P(y \mid x_1, \ldots, x_m) &\approx "
-            r"\frac{\mathrm{score}(y)}{\sum_k \mathrm{score}(k)}",
+            "P(c | x₁, …, xₘ) ≈ score(c) / ∑ₖ score(k)",
+            r"P(c \mid x_1, \ldots, x_m) &\approx "
+            r"\frac{\mathrm{score}(c)}{\sum_k \mathrm{score}(k)}",
         ),
     ]
 )
@@ -78,7 +78,7 @@ def solution(
         table(NAIVE, "Naive Bayes estimate of {}"),
         Heading("(f) How well it matches, and what it is good for"),
         table(ERROR, "Error in {}: naive Bayes − observed"),
-        Bullets(findings),
+        *findings,
     ]
 
 

@@ -146,6 +146,13 @@ def grade(
             score.add(classes, tested[block], logs)
 
 
+def parse_folds(typed: str) -> Folds:
+    try:
+        return "loo" if typed.strip().lower() == "loo" else int(typed)
+    except ValueError:
+        raise InputError(f"--validate must be loo or a number of folds, not '{typed}'.") from None
+
+
 def why_not_held_out(sample: Sample) -> str:
     """Why nobody can be held out of this sample; empty if they can."""
     if not sample.whole_people:

@@ -1,6 +1,7 @@
 """How well naive Bayes matches the observed table and what it is good for, in sentences."""
 
 import math
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -14,32 +15,43 @@ from solvers.job import Job
 from solvers.names import counted
 from solvers.numbers import Style
 from solvers.query.people import THIN, percent, portion
+from solvers.working import Block, Bullets, Heading
 from solvers.working.notation import superscript
 
 _MOST_NAMED, _MOST_PAIRED = 4, 12
 _CLOSE, _ROUGH = 0.03, 0.1
 _ROUNDING = 1e-12
 _USES = (
-    "Naive Bayes is good where data is scarce. Each factor rests on a whole class, not on one "
+    "So it is good where data is scarce. Each factor rests on a whole class, not on one "
     "cell, so it learns from few people, answers where the table is thin or empty, and copes with "
     "many features or missing ones. It often picks the right class even when its probabilities are "
     "off. Where a cell holds plenty of people, trust the table."
 )
 
 
-def verdict(comparison: Comparison, group: int | None, style: Style) -> Job[list[str]]:
-    """A paragraph for each finding. `group` is the class to quote, if there is just one."""
+def verdict(comparison: Comparison, group: int | None, style: Style) -> Job[list[Block]]:
+    """A short section for each finding. `group` is the class to quote, if there is just one."""
     model = comparison.model
     if not model.sample.features:
-        return ["There are no features, so naive Bayes is just the prior, and matches the table."]
+        return ["There are no features, so naive Bayes is just the prior."]
     cells = _Cells(comparison, group, style)
-    by_cell = [cells.errors(), cells.flips(), cells.gaps(), cells.thin()]
-    said = by_cell if comparison.whole else [_too_large(model)]
-    said += [_parameters(model), accuracies((yield from validation(model, None)))]
+    sections: dict[str, Sequence[Block]] = {"The table": [_too_large(model)]}
+    if comparison.whole:
+        sections = {
+            "How close it is": cells.errors(),
+            "Where the predicted class flips": cells.flips(),
+            "Where the table is empty": cells.gaps(),
+            "Where the table is thin": cells.thin(),
+        }
+    right = accuracies((yield from validation(model, None)))
     if not why_not_held_out(model.sample):
-        said.append(_held_out((yield from validation(model, "loo"))))
-    said += [(yield from _cause(model, style)), _USES]
-    return [paragraph for paragraph in said if paragraph]
+        right += " " + _held_out((yield from validation(model, "loo")))
+    sections |= {
+        "How often it is right": [right],
+        "What it assumes": [(yield from _assumption(model, style))],
+        "What it is good for": [_parameters(model), _USES],
+    }
+    return [each for name, body in sections.items() if body for each in (Heading(name, 2), *body)]
 
 
 def accuracies(training: Validation) -> str:
@@ -68,60 +80,59 @@ class _Cells:
         self.answered = ~np.isnan(comparison.logs[:, 0])
         self.both = np.flatnonzero(self.answered & (self.totals > 0))
 
-    def errors(self) -> str:
+    def errors(self) -> list[Block]:
         if not self.both.size:
-            return "Nobody answered every feature, so there is no cell to compare."
+            return ["There is no case that both define, so there is nothing to compare."]
         errors = self.differences[self.both].max(axis=1)
         if errors.max() < _ROUNDING:
-            return "Naive Bayes equals the table in every cell that the table defines."
-        weighted, worst = np.average(errors, weights=self.totals[self.both]), errors.argmax()
+            return ["Naive Bayes equals the table in every case that both define."]
+        weighted = np.average(errors, weights=self.totals[self.both])
         word = "close" if weighted < _CLOSE else "rough" if weighted < _ROUGH else "poor"
         mean, typical = (self.style(float(error)) for error in (errors.mean(), weighted))
-        return (
+        return [
             f"The match is {word}. Over the {counted(len(errors), 'case')} that both define, "
             f"naive Bayes is off by {mean} on average, or by {typical} when each is weighted by "
-            f"its size. It is furthest off for {self._contrast(self.both[worst])}."
-        )
+            "its size. It is furthest off here:",
+            _named(self.both[[errors.argmax()]], self._contrast),
+        ]
 
-    def flips(self) -> str:
+    def flips(self) -> list[Block]:
         flips = self._largest(np.flatnonzero(self.comparison.flips))
         if not flips.size:
-            return "The two never pick different classes." * bool(self.both.size)
-        picks = guesses(self.comparison.logs)
-        named = [
-            f"{self._name(i)} (it says {self.target.levels[picks[i]]}, but "
-            f"{self._evidence(i, most := int(self.comparison.alike[i].argmax()))} are "
-            f"{self.target.levels[most]})"
-            for i in flips[:_MOST_NAMED]
-        ]
-        return f"The predicted class flips in {counted(len(flips), 'case')}: {_some(named, flips)}."
+            return ["Nowhere: the two never pick different classes."] if self.both.size else []
+        picks, levels = guesses(self.comparison.logs), self.target.levels
 
-    def gaps(self) -> str:
+        def flip(index: int) -> str:
+            most = int(self.comparison.alike[index].argmax())
+            table = f"{levels[most]} ({self._evidence(index, most)})"
+            return f"{self._name(index)}: it picks {levels[picks[index]]}, the table {table}."
+
+        return [f"The two disagree in {counted(len(flips), 'case')}:", _named(flips, flip)]
+
+    def gaps(self) -> list[Block]:
         empty = np.flatnonzero(self.totals == 0)
-        if not empty.size:
-            return ""
         filled = empty[self.answered[empty]]
-        said = f"The table is undefined in {counted(len(empty), 'case')}, where it has nobody."
-        if filled.size:
-            named = [f"{self._name(i)} ({self._naive(i)})" for i in filled[:_MOST_NAMED]]
-            said += f" Only naive Bayes can fill {'these' if filled.size == empty.size else 'some'}"
-            said += f": {_some(named, filled)}. No data can check that."
+        said = f"The table is undefined in {counted(len(empty), 'case')}."
         if lacking := len(empty) - len(filled):
-            said += f" Without smoothing, naive Bayes has no answer for {lacking:,} of them either."
-        return said
+            said += f" Without smoothing, naive Bayes is too in {lacking:,}."
+        if not filled.size:
+            return [said] if empty.size else []
+        return [
+            f"{said} Only naive Bayes has an answer here, though no data can check it:",
+            _named(filled, lambda index: f"{self._name(index)}: {self._naive(index)}."),
+        ]
 
-    def thin(self) -> str:
+    def thin(self) -> list[Block]:
         comparison = self.comparison
         extreme = (comparison.observed.max(axis=1) == 1) & (comparison.logs.max(axis=1) < 0)
         thin = np.flatnonzero(extreme & (self.totals < THIN))
         if not thin.size or comparison.model.sample.counts.kind != "counts":
-            return ""
-        thinnest = self._largest(thin)[::-1]
-        named = [self._contrast(index) for index in thinnest[:_MOST_NAMED]]
-        return (
-            f"It steadies {counted(len(thin), 'thin case')}, where the table claims certainty "
-            f"from a handful of people: {_some(named, thin)}."
-        )
+            return []
+        return [
+            f"In {counted(len(thin), 'case')}, the table claims certainty from a handful of "
+            "people. Naive Bayes steadies it:",
+            _named(self._largest(thin)[::-1], self._contrast),
+        ]
 
     def _largest(self, cases: Rows) -> Rows:
         return cases[np.argsort(-self.totals[cases], kind="stable")]
@@ -144,14 +155,14 @@ class _Cells:
         quoted = self.group is not None and errors[self.group] > errors.max() - _ROUNDING
         group = self.group if self.group is not None and quoted else int(errors.argmax())
         return (
-            f"{self._name(index)} ({self._naive(index, group)}, where the table has "
-            f"{self._evidence(index, group)})"
+            f"{self._name(index)}: {self._naive(index, group)}, where the table has "
+            f"{self._evidence(index, group)}."
         )
 
 
-def _some(named: list[str], cases: Rows) -> str:
-    more = len(cases) - len(named)
-    return "; ".join(named) + f"; and {more:,} more" * bool(more)
+def _named(cases: Rows, say: Callable[[int], str]) -> Bullets:
+    more = len(cases) - _MOST_NAMED
+    return Bullets([*map(say, cases[:_MOST_NAMED].tolist()), *[f"And {more:,} more."] * (more > 0)])
 
 
 def _too_large(model: NaiveBayes) -> str:
@@ -181,15 +192,16 @@ def _held_out(result: Validation) -> str:
     )
 
 
-def _cause(model: NaiveBayes, style: Style) -> Job[str]:
-    if not 2 <= len(model.sample.features) <= _MOST_PAIRED:
-        return ""
+def _assumption(model: NaiveBayes, style: Style) -> Job[str]:
+    sample = model.sample
+    assumed = f"That the features are independent once {sample.target.name} is known."
+    if not 2 <= len(sample.features) <= _MOST_PAIRED:
+        return assumed
     first, second, information = (yield from dependences(model)).pairs[0]
     if information < _ROUNDING:
-        return ""
+        return f"{assumed} Here, that holds for every pair."
     return (
-        f"Naive Bayes assumes that the features are independent once {model.sample.target.name} "
-        f"is known. {first} and {second} are furthest from that, with a conditional mutual "
+        f"{assumed} {first} and {second} are furthest from that, with a conditional mutual "
         f"information of {style.significant(information)} nats."
     )
 

@@ -4,9 +4,9 @@ from typing import Any
 import click
 
 from solvers.bayes.request import BayesRequest
-from solvers.bayes.validation import Folds
+from solvers.bayes.validation import Folds, parse_folds
 from solvers.counts import Counts
-from solvers.errors import Ambiguous, InputError
+from solvers.errors import Ambiguous
 from solvers.numbers import parse_number
 from solvers.query.language import parse_names
 from tui.cli.output import Output, output_options, watch
@@ -30,12 +30,7 @@ def _smoothing(context: click.Context, _: click.Parameter, typed: str | None) ->
 
 
 def _folds(context: click.Context, _: click.Parameter, typed: str | None) -> Folds | None:
-    if typed is None:
-        return None
-    try:
-        return "loo" if typed.strip().lower() == "loo" else int(typed)
-    except ValueError:
-        raise InputError(f"--validate must be loo or a number of folds, not '{typed}'.") from None
+    return None if typed is None else parse_folds(typed)
 
 
 @click.command(epilog=_EXAMPLES)

@@ -63,7 +63,7 @@ class QueryLine(Input):
     ]
 
     def __init__(self, id: str | None = None) -> None:
-        super().__init__(placeholder="P(A=x | B, C)", select_on_focus=False, id=id)
+        super().__init__(placeholder="P(A=x | B, C)", id=id)
         self.border_title = "Query"
         self.variables: Sequence[Variable] = ()
         self.history: list[str] = []

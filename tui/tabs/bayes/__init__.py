@@ -1,0 +1,3 @@
+from tui.tabs.bayes.tab import BayesTab
+
+__all__ = ["BayesTab"]

@@ -1,0 +1,149 @@
+"""All that the Bayes tab has been asked, of which each view shows a part."""
+
+import math
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+from solvers.bayes.comparison import MAX_TABLE
+from solvers.bayes.request import BayesRequest
+from solvers.counts import Counts, Variable
+from solvers.job import Job
+from solvers.numbers import Style
+from solvers.query.language import Query, Term, parse_names, written
+from solvers.query.probabilities import Show
+from solvers.query.request import QueryRequest
+from solvers.request import Report, Request
+
+_OUTCOME = re.compile(
+    r"target|label|outcome|result|response|diagnosis|y|surviv(al|ed)|admit(ted)?|churn(ed)?", re.I
+)
+_FEW_CLASSES, _MOST_JOINT = 8, 16
+
+
+@dataclass(frozen=True)
+class Bench(Request[Counts]):
+    """
+    Attributes:
+        bayes: holds the options of every view, such as the case's evidence and the folds.
+        queries: the first is shown. With none, the Query view shows the observed table.
+    """
+
+    command = "bayes"
+
+    bayes: BayesRequest
+    view: str = "Compare"
+    queries: tuple[str, ...] = ()
+    show: Show = "probabilities"
+    query_across: str | None = None
+    joint_across: str | None = None
+    em: bool = True
+
+    @classmethod
+    def of(cls, request: Request[Counts] | None, counts: Counts) -> "Bench":
+        """Where to start, on the command line's request if there is one."""
+        if isinstance(request, Bench):
+            return request
+        if isinstance(request, BayesRequest):
+            wanted = {
+                "Case": request.given is not None,
+                "Validate": request.validate is not None,
+                "Learning": request.curve,
+                "Pairs": request.pairs,
+            }
+            return cls(request, next((view for view in wanted if wanted[view]), "Compare"))
+        bayes = BayesRequest(default_target(counts))
+        if isinstance(request, QueryRequest):
+            return cls(bayes, "Query", request.queries, request.show, request.across, em=request.em)
+        return cls(bayes)
+
+    def answer(self, content: Counts, style: Style, explain: bool = False) -> Job[Report]:
+        return self.shown(content).answer(content, style, explain)
+
+    def shown(self, counts: Counts) -> BayesRequest | QueryRequest:
+        """The request whose answer is the current view."""
+        return self.asked(counts) if self.view in ("Joint", "Query") else self.modelled
+
+    @property
+    def modelled(self) -> BayesRequest:
+        """With only the options that the current view uses."""
+        bayes, view = self.bayes, self.view
+        return replace(
+            bayes,
+            given=(bayes.given or "") if view == "Case" else None,
+            validate=(bayes.validate or "loo") if view == "Validate" else None,
+            curve=view == "Learning",
+            pairs=view == "Pairs",
+        )
+
+    def asked(self, counts: Counts) -> QueryRequest:
+        """What the Joint view asks, or else the Query view."""
+        if self.view == "Joint":
+            joint = Query((*self._tabled(counts), Term(self.target(counts).name)))
+            return QueryRequest((str(joint),), self.show, self.joint_across, self.em)
+        queries = self.queries[:1] or (str(self._observed(counts)),)
+        return QueryRequest(queries, self.show, self.query_across, self.em)
+
+    def target(self, counts: Counts) -> Variable:
+        return counts.variables[counts.axis(self.bayes.target)]
+
+    def candidates(self, counts: Counts) -> list[Variable]:
+        """The variables that could be features."""
+        target = self.target(counts)
+        return [variable for variable in counts.variables if variable.levels and variable != target]
+
+    def features(self, counts: Counts) -> list[Variable]:
+        chosen = {counts.names[counts.axis(name)] for name in parse_names(self.bayes.features)}
+        return [each for each in self.candidates(counts) if each.name in chosen or not chosen]
+
+    def evidence(self, counts: Counts) -> dict[str, str]:
+        """The case's level for each feature that has one."""
+        return {counts.names[counts.axis(t.name)]: t.levels[0] for t in self.bayes.evidence}
+
+    def with_bayes(self, **changes: Any) -> Self:
+        return replace(self, bayes=replace(self.bayes, **changes))
+
+    def with_evidence(self, evidence: Iterable[tuple[str, str]], counts: Counts) -> Self:
+        """With those of these names and levels that are of features."""
+        levels = dict(evidence)
+        names = [feature.name for feature in self.features(counts) if feature.name in levels]
+        return self.with_bayes(given=written(Term(name, "=", (levels[name],)) for name in names))
+
+    def with_target(self, name: str) -> Self:
+        bayes = replace(self.bayes, target=name, features="", level="", given=None, across=None)
+        return replace(self, bayes=bayes, joint_across=None)
+
+    def with_features(self, names: Sequence[str], counts: Counts) -> Self:
+        every = len(names) == len(self.candidates(counts))
+        chosen = self.with_bayes(features="" if every else written(names))
+        return chosen.with_evidence(self.evidence(counts).items(), counts)
+
+    def _observed(self, counts: Counts) -> Query:
+        target = self.target(counts)
+        group = self.bayes.group(target)
+        asked = Term(target.name, "=", (target.levels[group],)) if group is not None else None
+        return Query((asked or Term(target.name),), self._tabled(counts))
+
+    def _tabled(self, counts: Counts) -> tuple[Term, ...]:
+        """The features, or as many of the first as one table can hold."""
+        features = self.features(counts)[:_MOST_JOINT]
+        classes = len(self.target(counts).levels)
+        while math.prod(len(feature.levels) for feature in features) * classes > MAX_TABLE:
+            features.pop()
+        return tuple(Term(feature.name) for feature in features)
+
+
+def default_target(counts: Counts) -> str:
+    """The variable most like an outcome: by its name, or else the last with a few levels."""
+
+    def likeness(variable: Variable) -> tuple[bool, ...]:
+        levels = len(variable.levels)
+        return (
+            levels > 0,
+            levels > 1,
+            bool(_OUTCOME.fullmatch(variable.name)),
+            levels <= _FEW_CLASSES,
+        )
+
+    return max(reversed(counts.variables), key=likeness).name

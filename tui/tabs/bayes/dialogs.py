@@ -1,0 +1,130 @@
+"""The Bayes tab's questions. Each dialog closes with a new bench."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from fractions import Fraction
+
+from textual.binding import Binding
+from textual.widget import Widget
+from textual.widgets import SelectionList
+
+from solvers.bayes.validation import parse_folds
+from solvers.counts import Counts, Variable
+from solvers.errors import InputError
+from solvers.names import listed
+from solvers.numbers import parse_number
+from tui.screens.dialog import Dialog, Item, Menu
+from tui.screens.form import Field, Form
+from tui.tabs.bayes.bench import Bench
+from tui.tabs.bayes.views import UNOBSERVED, VIEWS
+from tui.widgets.text import plain
+
+_CONVENTIONS = {"textbook": (0, False), "scikit-learn": (1, False), "Weka": (1, True)}
+_TYPED, _NO_YES = "as below", ("no", "yes")
+
+
+def view_menu(bench: Bench, counts: Counts) -> Menu[Bench]:
+    items = [
+        Item(f"{name:8}", replace(bench, view=name), v.key, v.does) for name, v in VIEWS.items()
+    ]
+    return Menu("Go to a view", items, current=list(VIEWS).index(bench.view))
+
+
+def target_menu(bench: Bench, counts: Counts) -> Menu[Bench]:
+    variables = [variable for variable in counts.variables if variable.levels]
+    names = [variable.name for variable in variables]
+    items = [
+        Item(each.name, bench.with_target(each.name), detail=listed(each.levels, "or", most=4))
+        for each in variables
+    ]
+    current = names.index(bench.bayes.target) if bench.bayes.target in names else 0
+    return Menu("The variable to predict", items, current=current)
+
+
+def value_menu(bench: Bench, counts: Counts, feature: Variable) -> Menu[str]:
+    """Closes with a level, or with nothing to leave the feature unobserved."""
+    items = [Item(UNOBSERVED, "", detail="unobserved"), *(Item(x, x) for x in feature.levels)]
+    levels, now = [item.value for item in items], bench.evidence(counts).get(feature.name, "")
+    return Menu(feature.name, items, current=levels.index(now) if now in levels else 0)
+
+
+def smoothing_form(bench: Bench, counts: Counts) -> Form[Bench]:
+    def accept(convention: str, typed: str, prior: str) -> Bench:
+        amount = parse_number(typed, "Smoothing") if typed.strip() else None
+        smoothing, smooth_prior = _CONVENTIONS.get(convention, (amount, prior == _NO_YES[1]))
+        return bench.with_bayes(smoothing=smoothing, smooth_prior=smooth_prior)
+
+    smoothing = bench.bayes.smoothing
+    fields = [
+        Field(
+            "Convention",
+            _TYPED,
+            "The textbook adds nothing. scikit-learn adds 1. Weka adds 1 to the prior too.",
+            (_TYPED, *_CONVENTIONS),
+        ),
+        Field(
+            "Add to each count",
+            "" if smoothing is None else str(Fraction(str(smoothing))),
+            "Blank adds 0, or 1 where people are held out. In the tab, + and - change it live.",
+        ),
+        Field("To the prior too", _NO_YES[bench.bayes.smooth_prior], options=_NO_YES),
+    ]
+    return Form("Smoothing", fields, accept, "Smoothing stops a count of zero ruling a class out.")
+
+
+def folds_form(bench: Bench, counts: Counts) -> Form[Bench]:
+    def accept(folds: str, seed: str) -> Bench:
+        if not (seed.strip().isdecimal() and len(seed) < 19):
+            raise InputError(f"The seed must be a whole number, not '{seed}'.")
+        view = "Learning" if bench.view == "Learning" else "Validate"
+        return replace(bench, view=view).with_bayes(validate=parse_folds(folds), seed=int(seed))
+
+    fields = [
+        Field("Folds", str(bench.bayes.validate or "loo"), "A number, or loo to leave one out."),
+        Field("Seed", str(bench.bayes.seed), "Another seed gives another shuffle."),
+    ]
+    return Form("How people are held out", fields, accept)
+
+
+class FeatureList(Dialog[Bench]):
+    DEFAULT_CSS = """
+    FeatureList SelectionList, FeatureList SelectionList:focus {
+        max-height: 16;
+        padding: 0;
+        border: none;
+        background: $background;
+        background-tint: transparent;
+        scrollbar-size-vertical: 1;
+        & > .option-list--option-highlighted { text-style: bold reverse; }
+    }
+    """
+    BINDINGS = [Binding("escape", "close", "cancel")]
+
+    def __init__(self, bench: Bench, counts: Counts) -> None:
+        super().__init__("The features to predict from")
+        self._bench, self._counts = bench, counts
+        chosen = {feature.name for feature in bench.features(counts)}
+        names = [variable.name for variable in bench.candidates(counts)]
+        self._ticks = _Ticks(*((plain(name), name, name in chosen) for name in names))
+
+    def body(self) -> Iterable[Widget]:
+        yield self._ticks
+
+    def action_submit(self) -> None:
+        if self._ticks.selected:
+            self.close(self._bench.with_features(self._ticks.selected, self._counts))
+        else:
+            self.notify("Choose at least one feature.", severity="error")
+
+
+class _Ticks(SelectionList[str]):
+    BINDINGS = [
+        Binding("space", "select", "tick"),
+        Binding("a", "all", "all or none"),
+        Binding("enter", "screen.submit", "done"),
+        Binding("j", "cursor_down", show=False),
+        Binding("k", "cursor_up", show=False),
+    ]
+
+    def action_all(self) -> None:
+        self.deselect_all() if len(self.selected) == self.option_count else self.select_all()

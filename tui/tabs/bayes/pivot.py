@@ -1,0 +1,62 @@
+"""Moving a table's variables between its rows, its columns and the condition."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from solvers.counts import Counts
+from solvers.errors import InputError
+from solvers.query.language import Query, Term, written
+from tui.screens.form import Field, Form
+from tui.tabs.bayes.bench import Bench
+
+_RANGING = ("rows", "columns", "given rows", "given columns", "off")
+_HELD = ("asked", "given", "rows", "columns", "off")
+_MOST_FIELDS = 12
+_INTRO = "A given variable is in the condition, after the bar. One that is off is summed out."
+
+
+def pivot_form(bench: Bench, counts: Counts, query: Query, top: Sequence[str]) -> Form[Bench]:
+    """`top` is the variables now along the top of the table."""
+    places = [(term, _place(term, False, top)) for term in query.of]
+    places += [(term, _place(term, True, top)) for term in query.given]
+    spare = [v.name for v in counts.variables if v.levels and v.name not in query.names]
+    places += [(Term(name), "off") for name in spare[: max(_MOST_FIELDS - len(places), 0)]]
+
+    def accept(*chosen: str) -> Bench:
+        moved = [
+            (term if place in _HELD[:2] else Term(term.name), place)
+            for (term, _), place in zip(places, chosen, strict=True)
+            if place != "off"
+        ]
+        of = tuple(term for term, place in moved if not place.startswith("given"))
+        given = tuple(term for term, place in moved if place.startswith("given"))
+        if not of:
+            raise InputError("Leave at least one variable that is neither given nor off.")
+        columns = [term.name for term, place in moved if place.endswith("columns")]
+        across = written(dict.fromkeys([*(name for name in top if name in columns), *columns]))
+        return _pivoted(bench, Query(of, given), across, same=Query(of, given) == query)
+
+    fields = [
+        Field(
+            term.name if term.ranges else str(term),
+            place,
+            options=_RANGING if term.ranges else _HELD,
+        )
+        for term, place in places
+    ]
+    return Form("Pivot", fields, accept, _INTRO)
+
+
+def _place(term: Term, given: bool, top: Sequence[str]) -> str:
+    if not term.ranges:
+        return "given" if given else "asked"
+    return "given " * given + ("columns" if term.name in top else "rows")
+
+
+def _pivoted(bench: Bench, query: Query, across: str, same: bool) -> Bench:
+    """A table that still answers the same question stays in its own view."""
+    if not same or bench.view == "Query":
+        return replace(bench, view="Query", queries=(str(query),), query_across=across)
+    if bench.view == "Joint":
+        return replace(bench, joint_across=across)
+    return bench.with_bayes(across=across)

@@ -1,0 +1,211 @@
+"""What each view of the Bayes tab shows. A view is solved off the keyboard's thread."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from solvers.bayes import scorecard
+from solvers.bayes.case import Case
+from solvers.bayes.comparison import ERROR, NAIVE, OBSERVED, Comparison
+from solvers.bayes.evidence import naive_working, posterior_table, weights_table
+from solvers.bayes.factors import likelihood_table, prior_table
+from solvers.bayes.learning import learning_curve
+from solvers.bayes.model import NaiveBayes
+from solvers.bayes.pairs import dependences
+from solvers.bayes.validation import validation
+from solvers.bayes.verdict import verdict
+from solvers.counts import Counts
+from solvers.errors import InputError
+from solvers.job import Job
+from solvers.numbers import Style
+from solvers.query.independence import Independence
+from solvers.query.independence_working import result_table
+from solvers.query.language import Query
+from solvers.query.request import names_across, warnings
+from solvers.query.tables import detail_table
+from solvers.working import Cell, Plot, Table, Working
+from tui.tabs.bayes import about
+from tui.tabs.bayes.bench import Bench
+
+UNOBSERVED = "?"
+_QUICK_VERDICT = 100_000
+
+
+class Pane(NamedTuple):
+    """A panel's contents. `share` is of the width, and a `secret` gives away hidden answers."""
+
+    content: Table | Plot | Working
+    about: str
+    footer: str = ""
+    share: int = 1
+    secret: bool = False
+
+
+@dataclass(frozen=True)
+class Scene:
+    """Bands of panes, from the top down. The first pane has the cursor.
+
+    Attributes:
+        aside: goes under the working, on a screen with room for it.
+        crowded: on a small screen, the panes need the room that the working would have.
+        query: what the first pane answers, if it can be pivoted.
+        cases: the first pane's rows, if they are a list of cases.
+    """
+
+    bands: Sequence[Sequence[Pane]]
+    aside: Pane | None = None
+    crowded: bool = False
+    query: Query | None = None
+    cases: Comparison | None = None
+
+
+@dataclass(frozen=True)
+class Stage:
+    """What a view is made from. A `roomy` screen gets more panes."""
+
+    counts: Counts
+    bench: Bench
+    style: Style
+    roomy: bool
+
+    def compare(self) -> Job[Scene]:
+        comparison = yield from Comparison.of((yield from self._model()))
+        table = self._compared(comparison, OBSERVED, NAIVE)
+        main = Pane(
+            _titled(table, "{}: (b) observed, (e) naive Bayes"),
+            about.COMPARE,
+            "c: explain this case",
+        )
+        bands = [[main]]
+        if self.roomy and comparison.model.sample.counts.rows.size <= _QUICK_VERDICT:
+            bands += yield from self._verdict(comparison)
+        return replace(self._scene(comparison, bands), aside=_likelihoods(comparison.model))
+
+    def verdict(self) -> Job[Scene]:
+        comparison = yield from Comparison.of((yield from self._model()))
+        return replace(
+            self._scene(comparison, (yield from self._verdict(comparison))), crowded=True
+        )
+
+    def factors(self) -> Job[Scene]:
+        model = yield from self._model()
+        prior = Pane(_titled(prior_table(model), "(c) {}"), about.PRIOR, share=3)
+        likelihoods = _likelihoods(model)
+        return Scene([[likelihoods, prior] if likelihoods else [prior]])
+
+    def query(self) -> Job[Scene]:
+        request, joint = self.bench.asked(self.counts), self.bench.view == "Joint"
+        (answer,) = yield from request.solve(self.counts, self.style.digits)
+        said = warnings(answer)
+        notice = [[Pane(Working("Take care", said), about.WARNINGS, secret=True)]] if said else []
+        if isinstance(answer, Independence):
+            return Scene([[Pane(result_table(answer), about.TEST, "/: ask another")], *notice])
+        table = answer.table(request.show, names_across(request.across, self.counts))
+        footer = f"{request.show} · m: switch · p: pivot · " + ("e: edit" if joint else "/: ask")
+        main = Pane(
+            _titled(table, "(a) {}" if joint else "{}"),
+            about.JOINT if joint else about.QUERY,
+            footer,
+        )
+        details = [[Pane(detail_table(answer), about.DETAILS)]] if self.roomy else []
+        return Scene([[main], *notice, *details], query=answer.layout.query)
+
+    def case(self) -> Job[Scene]:
+        model = yield from self._model()
+        case, group = Case.given(model, self.bench.bayes.evidence), self._group
+        evidence = Pane(self._evidence(case), about.EVIDENCE, "space: next value", share=2)
+        weights = Pane(weights_table(case, group), about.WEIGHTS, share=3, secret=True)
+        return Scene(
+            [[evidence, weights], [Pane(posterior_table(case), about.POSTERIOR)]],
+            _likelihoods(model),
+        )
+
+    def validate(self) -> Job[Scene]:
+        request = self.bench.modelled
+        result = yield from validation((yield from self._model()), request.validate, request.seed)
+        scores = Pane(scorecard.score_table(result), about.SCORES, "K: choose the folds")
+        confusion = Pane(scorecard.confusion_table(result), about.CONFUSION, share=11)
+        plot = Pane(scorecard.calibration_plot(result), about.CALIBRATION, share=9)
+        table = Pane(scorecard.calibration_table(result), about.CALIBRATION, share=12, secret=True)
+        bands = [[confusion, table], [plot]] if self.roomy else [[confusion, plot]]
+        return Scene([[scores], *bands], crowded=True)
+
+    def learning(self) -> Job[Scene]:
+        curve = yield from learning_curve((yield from self._model()), self.bench.bayes.seed)
+        table = Pane(curve.table(), about.LEARNING, curve.conclusion())
+        return Scene([[table], [Pane(curve.plot(), about.LEARNING)]], crowded=True)
+
+    def pairs(self) -> Job[Scene]:
+        found = yield from dependences((yield from self._model()))
+        if not found.pairs:
+            raise InputError("There are no pairs to rank: that takes two features.")
+        return Scene([[Pane(found.table(), about.PAIRS, secret=True)]])
+
+    @property
+    def _group(self) -> int | None:
+        return self.bench.bayes.group(self.bench.target(self.counts))
+
+    def _model(self) -> Job[NaiveBayes]:
+        return self.bench.modelled.fit(self.counts)
+
+    def _compared(self, comparison: Comparison, *measures: str) -> Table:
+        across = names_across(self.bench.bayes.across, self.counts)
+        return comparison.table(measures, self._group, across)
+
+    def _scene(self, comparison: Comparison, bands: list[list[Pane]]) -> Scene:
+        if comparison.whole:
+            return Scene(bands, query=comparison.query(self._group))
+        return Scene(bands, cases=comparison)
+
+    def _verdict(self, comparison: Comparison) -> Job[list[list[Pane]]]:
+        errors = _titled(self._compared(comparison, ERROR), "(f) Naive Bayes − observed: {}")
+        findings = yield from verdict(comparison, self._group, self.style)
+        page = Working("(f) How well it matches, and what it is good for", findings)
+        return [
+            [Pane(errors, about.ERRORS)],
+            [Pane(page, about.VERDICT, "tab, ↓: read on", secret=True)],
+        ]
+
+    def _evidence(self, case: Case) -> Table:
+        levels, group = self.bench.evidence(self.counts), self._group
+        rows: list[list[str | Cell]] = [
+            [feature.name, Cell(levels.get(feature.name, UNOBSERVED), given=True)]
+            for feature in self.bench.features(self.counts)
+        ]
+        asked = case.ranked()[0] if group is None else group
+
+        def explain(row: int, column: int, style: Style) -> Working:
+            return naive_working(case, asked, style)
+
+        return Table.of("Evidence", ("feature", "value"), rows, explain)
+
+
+def _likelihoods(model: NaiveBayes) -> Pane | None:
+    if not model.sample.features:
+        return None
+    return Pane(_titled(likelihood_table(model), "(d) {}"), about.LIKELIHOODS, share=5)
+
+
+def _titled(table: Table, title: str) -> Table:
+    return replace(table, title=title.format(table.title))
+
+
+class View(NamedTuple):
+    """`key` picks it in the menu of views."""
+
+    make: Callable[[Stage], Job[Scene]]
+    key: str
+    does: str
+
+
+VIEWS = {
+    "Compare": View(Stage.compare, "b", "(b) the observed table, beside (e) naive Bayes"),
+    "Joint": View(Stage.query, "a", "(a) the full joint distribution"),
+    "Factors": View(Stage.factors, "d", "(c) the prior, and (d) each feature's table"),
+    "Verdict": View(Stage.verdict, "f", "(f) the errors, and what it is good for"),
+    "Case": View(Stage.case, "c", "set the evidence, and weigh each piece"),
+    "Validate": View(Stage.validate, "v", "accuracy, log loss, confusion, calibration"),
+    "Learning": View(Stage.learning, "l", "when the full table overtakes naive Bayes"),
+    "Pairs": View(Stage.pairs, "p", "the features that are least independent"),
+    "Query": View(Stage.query, "/", "any probability, or a test of independence"),
+}
