@@ -7,6 +7,7 @@ an approximation, and `None` is undefined.
 import math
 import re
 from dataclasses import dataclass
+from decimal import MIN_EMIN, ROUND_HALF_UP, Context
 from fractions import Fraction
 from typing import TypeAlias
 
@@ -101,14 +102,20 @@ class Style:
         return f"≈{text}" if self.fractions and math.isfinite(number) else text
 
     def significant(self, number: Number) -> str:
-        """Like a call, but a number too small for the decimals keeps its figures: `3.1e−07`."""
-        too_small = number and abs(number) < 10 ** -max(1, self.digits - 2)
-        if not too_small or (self.fractions and fraction_text(number)):
+        """Like a call, but a number too small for the decimals keeps its figures: `3.100e−7`."""
+        if not number or not abs(number) < 10 ** -max(1, self.digits - 2):
             return self(number)
-
-        from decimal import Decimal
-
-        assert number is not None
+        if self.fractions and fraction_text(number):
+            return self(number)
         top, bottom = number.as_integer_ratio()
-        text = f"{Decimal(top) / bottom:.{max(1, self.digits - 1)}e}".replace("-", "−")
+        figures = Context(max(2, self.digits), ROUND_HALF_UP, MIN_EMIN).divide(top, bottom)
+        if figures.adjusted() >= -4:
+            return self(number, max(2, self.digits) - 1 - figures.adjusted())
+        text = f"{figures:.{max(1, self.digits - 1)}e}".replace("-", "−")
         return f"≈{text}" if self.fractions else text
+
+    def literal(self, number: Number) -> str:
+        """For a number in a sum: one that is exactly a short decimal prints as that, `0.0064`."""
+        if isinstance(number, Fraction) and not self.fractions and not 10**8 % number.denominator:
+            return rounded(number, 8).rstrip("0").rstrip(".")
+        return self.significant(number)

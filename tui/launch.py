@@ -1,6 +1,5 @@
 """Starting the app from the command line."""
 
-import gc
 import os
 import sys
 from dataclasses import dataclass, field
@@ -33,12 +32,8 @@ class Start:
 
 def launch(start: Start | None = None) -> None:
     _take_terminal()
-    # Collecting garbage among the many objects that imports make would only slow the first frame.
-    gc.disable()
     from tui.app import Probtui
 
-    gc.freeze()
-    gc.enable()
     # Hand the interpreter back to the keyboard sooner while a solver's thread is busy.
     sys.setswitchinterval(0.001)
     app = Probtui(start or Start())

@@ -67,13 +67,10 @@ class Point(NamedTuple):
 
 
 def climb(model: Model, theta: Floats, goal: Goal) -> Job[Summit]:
-    # Plain steps first: they clear the cells that nobody can be in, and choose the hill.
-    warm_up = 1 if model.one_peak or goal.polish else 8
     judge, pace = _Judge(model, goal), Pace()
-    for _ in range(warm_up):
-        theta = model.maximise(model.expect(theta).counts, theta)
-        yield from pace.report("Fitting")
-    for iteration, point in enumerate(ascent(model, theta), warm_up):
+    # A plain step first, which clears the cells that nobody can be in.
+    theta = model.maximise(model.expect(theta).counts, theta)
+    for iteration, point in enumerate(ascent(model, theta), 1):
         if (converged := judge.satisfied(iteration, point)) or iteration >= MAX_ITERATIONS:
             break
         yield from pace.report(
@@ -96,16 +93,21 @@ def ascent(model: Model, theta: Floats) -> Iterator[Point]:
             moves.clear()
             continue
         direction = _direction(here, moves)
-        for length in (1, 1 / 4, 1 / 16) if moves else ():
-            if (there := _visit(chart, here.z + length * direction)).height >= floor:
-                break
-        else:
+        trials = _trials(chart, here, direction) if moves else ()
+        if not (there := next((trial for trial in trials if trial.height >= floor), None)):
             there = _visit(chart, here.z + here.step)
             moves.clear()
         move, bend = there.z - here.z, here.slope - there.slope
         if (curvature := float(move @ bend)) > 0:
             moves.append((move, bend, here.step - there.step, curvature))
         here = there
+
+
+def _trials(chart: Chart, here: Point, direction: Floats) -> Iterator[Point]:
+    for length in (1, 1 / 4, 1 / 16, 1 / 64):
+        yield (trial := _visit(chart, here.z + length * direction))
+        # A long move runs off a narrow, curved ridge, and one plain step puts it back on.
+        yield _visit(chart, trial.z + trial.step)
 
 
 def _visit(chart: Chart, z: Floats) -> Point:

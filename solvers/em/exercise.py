@@ -6,7 +6,9 @@ import random
 from solvers.counts import MISSING, Counts, Variable
 from solvers.em.explain.counts import CountsTable
 from solvers.em.request import EmRequest
+from solvers.em.steps import settling
 from solvers.exercise import Exercise
+from solvers.job import finish
 from solvers.working import Bullets, Working
 
 _SURVEYS = (
@@ -23,7 +25,9 @@ def exercise(rng: random.Random) -> Exercise[Counts]:
     who, first, a, second, b = rng.choice(_SURVEYS)
     codes = (0, 1, MISSING)
     rows = [(i, j) for i in codes for j in codes]
-    counts = Counts.tally([Variable(n, ("yes", "no")) for n in (a, b)], rows, _numbers(rng))
+    variables = [Variable(name, ("yes", "no")) for name in (a, b)]
+    while not _settles_soon(counts := Counts.tally(variables, rows, _numbers(rng))):
+        pass
     question = Working(
         "EM for a table with missing answers",
         [
@@ -43,6 +47,11 @@ def exercise(rng: random.Random) -> Exercise[Counts]:
         ],
     )
     return Exercise(question, counts, EmRequest())
+
+
+def _settles_soon(counts: Counts) -> bool:
+    fit = finish(EmRequest(all_asked=True).solve(counts)).fit
+    return finish(settling(fit, [2])).at[2] in (1, 2, 3)
 
 
 def _numbers(rng: random.Random) -> list[int]:

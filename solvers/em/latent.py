@@ -6,14 +6,16 @@ from itertools import combinations
 
 import numpy as np
 
-from solvers.counts import MAX_CELLS, MISSING, Codes, Floats
+from solvers.counts import MAX_CELLS, Codes, Floats
 from solvers.em.model import Expectation, Model
+from solvers.em.one_hot import OneHot
 from solvers.em.sample import Mask, Sample
 from solvers.errors import InputError
 from solvers.names import counted
 
 MAX_CLASSES = 50
-MAX_ANSWER_SLOTS = 100_000_000
+MAX_NUMBERS = 50_000_000
+_BATCH = 2000
 _TINY = 1e-300
 
 
@@ -26,26 +28,26 @@ class LatentClasses(Model):
         self.classes, self.name = classes, counted(classes, "class", "classes")
         self.one_peak = classes == 1
         self.starts = np.cumsum([0, *sample.shape])
-        self._answer_starts = np.cumsum([0, *sample.answers.shape])
+        answer_starts = np.cumsum([0, *sample.answers.shape])
         self.levels = int(self.starts[-1])
         self.size = classes * (1 + self.levels)
-        slots = len(sample.used.rows) * max(int(self._answer_starts[-1]), classes)
-        if slots > MAX_ANSWER_SLOTS:
+        rows = sample.used.rows
+        if (numbers := len(rows) * classes + self.size) > MAX_NUMBERS:
             raise InputError(
-                f"{len(sample.used.rows):,} distinct rows by {self.levels:,} levels is more than "
-                f"the limit of {MAX_ANSWER_SLOTS:,}. Use fewer variables with --columns."
+                f"{self.name} for {len(rows):,} distinct rows take {numbers:,} numbers, and the "
+                f"limit is {MAX_NUMBERS:,}. Use fewer classes, or fewer variables with --columns."
             )
-        self.cost = slots // 2 + 16 * classes * len(sample.used.rows)
-        self._gave = self._one_hot(sample.used.rows)
+        self._gave = OneHot(rows, sample.answers.shape)
+        self.cost = classes * (self._gave.cost + 2 * len(rows))
         # Each pair of an answer and a level that it allows, in order of answer.
         pairs = [np.nonzero(fit[:-1]) for fit in sample.fits]
         self._answer = np.concatenate(
-            [a + at for (a, _), at in zip(pairs, self._answer_starts, strict=False)]
+            [a + at for (a, _), at in zip(pairs, answer_starts, strict=False)]
         )
         self._level = np.concatenate(
             [level + at for (_, level), at in zip(pairs, self.starts, strict=False)]
         )
-        self._first_pair = np.searchsorted(self._answer, np.arange(self._answer_starts[-1]))
+        self._first_pair = np.searchsorted(self._answer, np.arange(answer_starts[-1]))
         lengths = [classes, *sample.shape * classes]
         self._group_starts, self._group_lengths = np.cumsum([0, *lengths[:-1]]), lengths
 
@@ -60,16 +62,16 @@ class LatentClasses(Model):
 
     def membership(self, theta: Floats, rows: Codes) -> Floats:
         """(rows, classes): the chance that someone who gave these answers is in each class."""
-        return self._posterior(theta, self._one_hot(rows))[0].T
+        return self._posterior(theta, OneHot(rows, self.sample.answers.shape))[0].T
 
     def log_chance(self, theta: Floats, rows: Codes) -> Floats:
-        return self._posterior(theta, self._one_hot(rows))[1]
+        return self._posterior(theta, OneHot(rows, self.sample.answers.shape))[1]
 
     def expect(self, theta: Floats) -> Expectation:
-        members, log_chances = self._posterior(theta, self._gave)
-        members *= self.counts
-        by_level = self._onto_levels(theta, members @ self._gave.T)
-        counts = np.concatenate([members.sum(axis=1), by_level.ravel()])
+        people, log_chances = self._posterior(theta, self._gave)
+        people *= self.counts
+        by_level = self._onto_levels(theta, self._gave.back(people))
+        counts = np.concatenate([people.sum(axis=1), by_level.ravel()])
         return Expectation(counts, float(self.counts @ log_chances))
 
     def maximise(self, counts: Floats, theta: Floats) -> Floats:
@@ -105,15 +107,23 @@ class LatentClasses(Model):
         members = self._posterior(theta, self._gave)[0]
 
         # Doubt about the level behind a coarsened answer...
-        people = (members * self.counts) @ self._gave.T
+        people = self._gave.back(members * self.counts)
         covariance = _gram(by_level, self._onto_levels(theta, people)) - _gram(by_answer, people)
         # ...and doubt about the class, which is a sum over pairs of classes.
-        features = np.vstack([np.ones(len(self.counts)), self._gave])
         scores = np.concatenate([by_class[..., None], by_answer], axis=-1)
-        for one, other in combinations(range(self.classes), 2):
-            weighted = features * np.sqrt(self.counts * members[one] * members[other])
+        pairs = list(combinations(range(self.classes), 2))
+        torn = np.zeros((len(pairs), scores.shape[-1], scores.shape[-1]))
+        for first in range(0, len(self.counts), _BATCH):
+            rows = slice(first, first + _BATCH)
+            gave = np.vstack([np.ones_like(self.counts[rows]), self._gave.written_out(rows)])
+            for total, (one, other) in zip(torn, pairs, strict=True):
+                weighted = gave * np.sqrt(
+                    self.counts[rows] * members[one, rows] * members[other, rows]
+                )
+                total += weighted @ weighted.T
+        for total, (one, other) in zip(torn, pairs, strict=True):
             contrast = scores[:, one] - scores[:, other]
-            covariance += contrast @ (weighted @ weighted.T) @ contrast.T
+            covariance += contrast @ total @ contrast.T
         return covariance
 
     def arrange(self, theta: Floats, like: Floats | None = None) -> np.ndarray:
@@ -130,17 +140,10 @@ class LatentClasses(Model):
         each_class = np.tile(np.concatenate(margins), self.classes)
         return np.concatenate([np.ones(self.classes), each_class]) / self.classes
 
-    def _one_hot(self, rows: Codes) -> Floats:
-        """(answers, rows): 1 where a row gave an answer."""
-        gave = np.zeros((self._answer_starts[-1], len(rows)))
-        row, question = np.nonzero(rows != MISSING)
-        gave[self._answer_starts[question] + rows[row, question], row] = 1
-        return gave
-
-    def _posterior(self, theta: Floats, gave: Floats) -> tuple[Floats, Floats]:
+    def _posterior(self, theta: Floats, gave: OneHot) -> tuple[Floats, Floats]:
         """In logs until the largest is taken out, since a product of many chances underflows."""
         shares, profiles = self.split(theta)
-        logs = np.log(self._onto_answers(profiles)) @ gave
+        logs = gave.forward(np.log(self._onto_answers(profiles)))
         logs += np.log(np.maximum(shares, _TINY))[:, None]
         largest = logs.max(axis=0)
         logs -= largest

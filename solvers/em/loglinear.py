@@ -116,13 +116,16 @@ class LogLinear(FullTable):
         return self.scalings(weights * self.sample.allowed, even)[1]
 
     def vanishing(self, theta: Floats, counts: Floats) -> Mask:
-        """A cell of a large table may be tiny by right; it is zero only when a margin is."""
+        """A cell of a large table may be tiny by right. It is zero when one of the model's margins
+        is, or when it is nothing beside what independence would give it."""
         gone = np.zeros(self.sample.shape, bool)
         for margin in self.margins:
             tables = (counts + self.prior, self.fitted(theta, counts), theta)
             expected, fitted, share = (self.margin(table, margin) for table in tables)
             gone |= on_boundary(expected, fitted, share, self.sample)
-        return gone.ravel() | (theta < 1e-30)
+        singles = [self.margin(theta, (axis,)).ravel() for axis in range(gone.ndim)]
+        sliver = counts + self.prior < 0.01 * self.sample.one_person
+        return gone.ravel() | (sliver & (theta < 1e-10 * self.spread(singles)))
 
     @cached_property
     def _design_rows(self) -> int:
@@ -162,7 +165,9 @@ class _Factors(Chart):
         logs = self._base.copy()
         for part, shape in zip(np.split(z, self._cuts[:-1]), self._shapes, strict=True):
             logs += part.reshape(shape)
-        return self.model.normalise(np.exp(logs - logs.max()).ravel()), z
+        # The floor keeps a wild trial move finite. It is never fed back into the factors.
+        weights = np.exp(np.maximum(logs - logs.max(), -400)) * np.isfinite(self._base)
+        return self.model.normalise(weights.ravel()), z
 
     def survey(self, z: Floats, theta: Floats, counts: Floats) -> tuple[Floats, Floats]:
         model = self.model

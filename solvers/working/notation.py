@@ -47,7 +47,8 @@ class Notation:
             case Symbol() if named:
                 return self.name(expr), ATOM
             case Num(value) | Symbol(_, value):
-                text = self.style.significant(value)
+                as_given = isinstance(expr, Num)
+                text = self.style.literal(value) if as_given else self.style.significant(value)
                 binding = SUM if text.startswith("−") else FRACTION if "/" in text else ATOM
                 return self.number(text), binding
             case Sum([]) | Product([]):
