@@ -67,6 +67,11 @@ class Solution:
         either = np.minimum(self.pit + self.wumpus * (1 - self.pit), ALMOST_ALWAYS)
         return np.where((self.pit == 1) | (self.wumpus == 1), 1, either)
 
+    @property
+    def complete(self) -> bool:
+        """Whether every room has an answer."""
+        return not np.isnan(self.tally.frontier).any()
+
     @cached_property
     def frontier(self) -> Mask:
         """The doubtful rooms that some percept bears on."""
@@ -82,7 +87,7 @@ class Solution:
         """Of the unvisited rooms next to a visited one, those with the least danger."""
         moves = beside(self.deduction.visited) & ~self.deduction.visited & (self.danger < 1)
         least = self.danger.min(where=moves, initial=1)
-        if least and np.isnan(self.pit).any():
+        if least and not self.complete:
             return []
         return rooms_in(moves & (self.danger <= least * (1 + _TIE)))
 

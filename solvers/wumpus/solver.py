@@ -55,7 +55,7 @@ def solving(board: Board, rules: Rules, partly: bool = False) -> Job[Solution]:
     except NoWorld:
         raise (yield from smallest_conflict(board, rules, deduction, hunt)) from None
     solution = Solution(board, rules, deduction, frontiers, hunt, tally)
-    if not partly and np.isnan(tally.frontier).any():
+    if not partly and not solution.complete:
         raise InputError(too_large(solution))
     return solution
 

@@ -51,9 +51,9 @@ def _pit(solution: Solution, room: Room, style: Style) -> Job[list[Block]]:
     most = _DRAWN if len(rooms) <= 2 * pictures.WINDOW else _DRAWN_IF_LARGE
     pit = yield from worlds.listing(most, {room: True})
     clear = yield from worlds.listing(most, {room: False})
-    with_pit, without = sums.total("with", pit), sums.total("without", clear)
-    reason = f"Weigh the {sums.how_many(pit)} with a pit here against the "
-    reason += f"{sums.how_many(clear)} without:"
+    with_pit, without = sums.total("W₁", pit), sums.total("W₀", clear)
+    reason = f"W₁ weighs the {sums.how_many(pit)} with a pit here, "
+    reason += f"and W₀ the {sums.how_many(clear)} without:"
     formula = with_pit.result / (with_pit.result + without.result)
     return [
         Equation(probability(solution, room), formula, reason),

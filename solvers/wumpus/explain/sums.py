@@ -2,7 +2,7 @@
 
 from solvers.names import counted
 from solvers.numbers import Style
-from solvers.working import Equation, Expr, Line, Num, Proof, Sum, Words
+from solvers.working import Equation, Expr, Line, Num, Proof, Sum, Symbol, Words
 from solvers.working.notation import Notation, subscript
 from solvers.wumpus.board import Room
 from solvers.wumpus.conflict import felt
@@ -70,4 +70,4 @@ def total(name: str, listing: Listing) -> Equation:
     ]
     if not listing.complete:
         terms.append(Words("the rest", max(listing.weight - sum(weights), 0)))
-    return Equation(Words(name, listing.weight), Sum(terms))
+    return Equation(Symbol(name, listing.weight), Sum(terms))

@@ -2,8 +2,6 @@
 
 from dataclasses import replace
 
-import numpy as np
-
 from solvers.job import Job
 from solvers.names import counted
 from solvers.numbers import Style
@@ -36,8 +34,9 @@ _MOST_FRONTIERS, _MOST_REASONS, _MOST_WORLDS, _MOST_COLUMNS = 6, 12, 32, 10
 _SUMMING_OUT = Proof(
     [
         Line(
-            "By Bayes' rule, sum over every way to place the pits. Write f for a world of the "
-            "frontier, r for one of the other rooms, b for the percepts and Z for the total:",
+            "By Bayes' rule, sum over every way to place the pits. Write Pᵢ,ⱼ for a pit in [i,j], "
+            "f for a way to fill the frontier, r for a way to fill the other rooms, b for the "
+            "percepts and Z for the total weight:",
             "P(Pᵢ,ⱼ | known, b) = (1/Z) Σ[f with Pᵢ,ⱼ] Σ[r] P(b | known, f, r) P(f) P(r)",
             r"P(P_{i,j} \mid \mathit{known}, b) &= \frac{1}{Z} \sum_{f \text{ with } P_{i,j}} "
             r"\sum_r P(b \mid \mathit{known}, f, r)\, P(f)\, P(r)",
@@ -165,11 +164,12 @@ def _frontier(solution: Solution, group: int, style: Style) -> Job[list[Block]]:
 def _table(rooms: list[Room], listing: Listing, style: Style) -> Table:
     narrow = len(rooms) <= _MOST_COLUMNS
     rows: list[list[Cell | str]] = []
+    weights = _weights(listing, style)
     for number, world in enumerate(listing.worlds, 1):
         signs = [pictures.PIT if room in world.pits else pictures.CLEAR for room in rooms]
         pits = signs if narrow else [named(world.pits, most=5)]
         product = Notation(style).write(world.weight, named=False)
-        rows.append([str(number), *pits, product, Cell(world.weight.evaluate(), significant=True)])
+        rows.append([str(number), *pits, product, weights[number - 1]])
     headers = ["world", *(map(str, rooms) if narrow else ["pits"]), "product", "weight"]
     title = f"The {sums.how_many(listing)} consistent with the percepts"
     if not listing.complete:
@@ -178,9 +178,18 @@ def _table(rooms: list[Room], listing: Listing, style: Style) -> Table:
     return Table.of(title, headers, rows, note=note)
 
 
+def _weights(listing: Listing, style: Style) -> list[Cell]:
+    """In full if they are all short decimals, so that they can be added up by hand."""
+    weights = [world.weight.evaluate() or 0 for world in listing.worlds]
+    for digits in range(style.digits, 9):
+        if all(weight * 10**digits % 1 == 0 for weight in weights):
+            return [Cell(weight, digits=digits) for weight in weights]
+    return [Cell(weight, significant=True) for weight in weights]
+
+
 def _left_over(solution: Solution) -> list[Block]:
     others = rooms_in(solution.others)
-    if solution.rules.pits is None or not others or np.isnan(solution.pit).any():
+    if solution.rules.pits is None or not others or not solution.complete:
         return []
     chance = Words("P(pit)", solution.chance(others[0]))
     return [Heading("The other rooms"), proofs.spread(solution, chance)]

@@ -1,0 +1,3 @@
+from tui.tabs.wumpus.tab import WumpusTab
+
+__all__ = ["WumpusTab"]

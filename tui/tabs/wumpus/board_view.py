@@ -1,0 +1,183 @@
+"""A board of any size, with a cursor on one room."""
+
+from functools import partial
+
+from rich.segment import Segment
+from textual import events
+from textual.binding import Binding
+
+from solvers.job import Job
+from solvers.numbers import Style, fraction_text
+from solvers.working import Working
+from solvers.wumpus import Board, Room
+from solvers.wumpus.explain import answer, explain_room
+from solvers.wumpus.solver import paced
+from tui.render.lines import Line
+from tui.tabs.wumpus.drawing import Size, Sketch, choose_size, room_lines
+from tui.tabs.wumpus.scene import Scene
+from tui.widgets.bars import key
+from tui.widgets.panel import Explanation, Panel
+
+_COMPACT_FROM, _LONGEST_FRACTION = 24, 11
+
+
+class BoardView(Panel):
+    """
+    Attributes:
+        compact: a character per room. None leaves that to the size of the board.
+    """
+
+    BINDINGS = [
+        Binding("up,k", "arrow(0, 1)", show=False),
+        Binding("down,j", "arrow(0, -1)", show=False),
+        Binding("left,h", "arrow(-1, 0)", show=False),
+        Binding("right,l", "arrow(1, 0)", show=False),
+        Binding("pageup", "page(0, 1)", show=False),
+        Binding("pagedown", "page(0, -1)", show=False),
+        Binding("home", "page(-1, 0)", show=False),
+        Binding("end", "page(1, 0)", show=False),
+        key("z", "zoom", "", "Switch between numbers and a character per room"),
+    ]
+
+    def __init__(self, about: str, id: str) -> None:
+        super().__init__(about=about, id=id)
+        self.scene, self.cursor = Scene(Board.blank(1, 1)), Room(1, 1)
+        self.compact: bool | None = None
+        self._left, self._following = 0, True
+        self._revealed: set[Room] = set()
+        self._sketch: Sketch | None = None
+        self._corner = 0, 0
+        self._insides: dict[Room, list[Segment]] = {}
+        self._insides_for: object = None
+
+    def show(self, scene: Scene, title: str) -> None:
+        self.scene, self._insides_for = scene, None
+        self.caption(title)
+        self._place(*self.cursor)
+
+    def move_to(self, column: int, row: int) -> None:
+        self._place(column, row)
+        self.post_message(self.Moved(self))
+
+    def explaining(self, style: Style) -> Job[Working] | None:
+        """The working of the room under the cursor, which on a large frontier takes a while."""
+        if not (solution := self.scene.solution):
+            return None
+        return paced(explain_room(solution, self.cursor, self.scene.layer, style))
+
+    def explanation(self) -> Explanation | None:
+        scene, room = self.scene, self.cursor
+        if scene.problem:
+            return partial(Working, "Why there is no answer", [str(scene.problem)])
+        if solution := scene.solution:
+            return partial(solution.explain, room, scene.layer)
+        return None
+
+    def contents(self) -> Working | None:
+        solution = self.scene.solution
+        return answer(solution, self.numbers, self.scene.layer) if solution else None
+
+    def conceal(self) -> None:
+        self._revealed, self._insides_for = set(), None
+        self.repaint()
+
+    def concealed(self) -> bool:
+        given = self.scene.board[self.cursor] not in (".p" if self.scene.layer != "pit" else ".")
+        return self._hides(self.cursor) and not given and not self.scene.problem
+
+    def reveal(self) -> None:
+        self._revealed.add(self.cursor)
+        self._insides.pop(self.cursor, None)
+        self.repaint()
+
+    def action_arrow(self, across: int, up: int) -> None:
+        self.action_move(across, up)
+
+    def action_move(self, across: int, up: int) -> None:
+        self.move_to(self.cursor.column + across, self.cursor.row + up)
+
+    def action_page(self, across: int, up: int) -> None:
+        if sketch := self._sketch:
+            self.action_move(across * len(sketch.columns), up * len(sketch.rows))
+
+    def action_zoom(self) -> None:
+        self.compact, self._following = not self._compact, True
+        self.repaint()
+
+    def on_click(self, event: events.Click) -> None:
+        place = event.get_content_offset(self)
+        if not place or not self._sketch or place.x == self.size.width - 1:
+            return
+        if room := self._sketch.room_at(place.x - self._corner[0], place.y - self._corner[1]):
+            self.move_to(*room)
+            if event.button == 3:
+                self.second_click()
+            elif event.chain == 2:
+                self.app.simulate_key("enter")
+
+    def second_click(self) -> None:
+        """What the right button does to the room under the cursor."""
+
+    def scroll_lines(self, top: int) -> None:
+        self._following = False
+        super().scroll_lines(top)
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        board = self.scene.board
+        size = choose_size(board, width, height, self._number_width(), self._compact)
+        across, self.shown = size.fitting(board, width, height)
+        self.total, (y, x) = board.height, board.index(self.cursor)
+        if self._following:
+            self.top = max(min(self.top, y), y - self.shown + 1)
+        self.top = max(min(self.top, self.total - self.shown), 0)
+        self._left = min(max(min(self._left, x), x - across + 1), board.width - across)
+        if (state := (size, id(self.look), self.numbers, self.hiding)) != self._insides_for:
+            self._insides, self._insides_for = {}, state
+        sketch = self._sketch = Sketch(
+            range(self._left + 1, self._left + across + 1),
+            range(board.height - self.top, board.height - self.top - self.shown, -1),
+            size,
+            len(f"{board.height} "),
+            self.cursor,
+            self.has_focus,
+            self.look,
+            partial(self._inside, size),
+        )
+        x, y = self._corner = max(width - sketch.width, 0) // 2, (height - sketch.height) // 2
+        return [*[[]] * y, *([Segment(" " * x), *line] for line in sketch.lines())]
+
+    @property
+    def _compact(self) -> bool:
+        large = max(self.scene.board.width, self.scene.board.height) >= _COMPACT_FROM
+        return large if self.compact is None else self.compact
+
+    @property
+    def _style(self) -> Style:
+        """Two decimals by default, and more once the app is asked for more than its usual four."""
+        return Style(max(self.numbers.digits - 2, 2), self.numbers.fractions)
+
+    def _number_width(self) -> int:
+        width, solution = self._style.digits + 2, self.scene.solution
+        if not self.numbers.fractions or self.hiding or not solution or not solution.exact:
+            return width
+        chances = [solution.exact.other, *solution.exact.frontier[:64]]
+        lengths = (len(fraction_text(chance) or "") for chance in chances)
+        return max([width, *(length for length in lengths if length <= _LONGEST_FRACTION)])
+
+    def _inside(self, size: Size, room: Room) -> list[Segment]:
+        if room not in self._insides:
+            style = self._style
+            face = self.scene.face(room, self._hides(room), style.digits)
+            self._insides[room] = room_lines(face, size, style, self.look)
+        return self._insides[room]
+
+    def _hides(self, room: Room) -> bool:
+        game = self.scene.game
+        return self.hiding and room not in self._revealed and not (game and game.over)
+
+    def _place(self, column: int, row: int) -> None:
+        board = self.scene.board
+        self.cursor = Room(min(max(column, 1), board.width), min(max(row, 1), board.height))
+        self._following = True
+        self.caption(footer=f"{self.cursor} of {board.width}×{board.height}")
+        self.repaint()

@@ -1,0 +1,97 @@
+"""The board as the user marks it up."""
+
+from dataclasses import replace
+from fractions import Fraction
+from typing import TYPE_CHECKING
+
+from solvers.wumpus import Board
+from solvers.wumpus.board import BREEZY, SMELLY
+from solvers.wumpus.explain.wording import typed
+from tui.tabs.wumpus.board_view import BoardView
+from tui.widgets.bars import key
+
+if TYPE_CHECKING:
+    from tui.tabs.wumpus.tab import WumpusTab
+
+_ABOUT = (
+    "Each unvisited room shows its chance of a pit, shaded by how high that is. ◆ marks the "
+    "frontier: rooms in doubt that some percept depends on. ★ marks the safest room next to a "
+    "visited one, and W the rooms that a stench points to. Only 0 and 1 are certain.\n"
+    "With a character per room, a digit is the chance in tenths, ● is a certain pit, · is a quiet "
+    "room and # is a frontier too large to count. The right mouse button cycles a room."
+)
+_CYCLE = {".": "o", "o": "b"}
+_PRIOR_STEP = Fraction(1, 20)
+
+
+class Editor(BoardView):
+    BINDINGS = [
+        key("space", "cycle", "mark", "Cycle this room: unvisited, quiet, breezy"),
+        key("r", "ask('rules')", "rules", "Set the prior, the number of pits and the sensor"),
+        key("S", "ask('size')", "size", "Change the size of the board"),
+        key("g", "ask('game')", "game", "Play a game in a hidden cave, under these rules"),
+        key("b", "toggle_percept(1)", "", "Put a breeze in this room, or take it away"),
+        key("s", "toggle_percept(2)", "", "Put a stench in this room, or take it away"),
+        key("0", "mark('o')", "", "Mark this room as visited and quiet: nothing was felt"),
+        key("p", "toggle_pit", "", "Mark this room as a known pit, or take that back"),
+        key("full_stop,backspace,delete", "mark('.')", "", "Mark this room as unvisited"),
+        key("C", "clear", "", "Mark every room as unvisited"),
+        key("n", "safest", "", "Move the cursor to the next of the safest rooms"),
+        key("plus,equals_sign", "nudge(1)", "", "Raise the prior by 0.05, or add a pit"),
+        key("minus", "nudge(-1)", "", "Lower the prior by 0.05, or take a pit away"),
+    ]
+
+    def __init__(self, tab: "WumpusTab") -> None:
+        super().__init__(_ABOUT, "editor")
+        self._tab = tab
+
+    @property
+    def _board(self) -> Board:
+        return self._tab.document.content
+
+    def action_mark(self, mark: str) -> None:
+        self._tab.change(self._board.marked(self.cursor, mark))
+
+    def action_cycle(self) -> None:
+        self.action_mark(_CYCLE.get(self._board[self.cursor], "."))
+
+    def second_click(self) -> None:
+        self.action_cycle()
+
+    def action_toggle_percept(self, percept: int) -> None:
+        mark = self._board[self.cursor]
+        self.action_mark("obsx"[((mark in BREEZY) + 2 * (mark in SMELLY)) ^ percept])
+
+    def action_toggle_pit(self) -> None:
+        self.action_mark("." if self._board[self.cursor] == "p" else "p")
+
+    def action_clear(self) -> None:
+        self._tab.change(self._board.keeping([]))
+
+    def action_safest(self) -> None:
+        solution = self.scene.solution
+        if self.hiding or not solution or not (rooms := solution.safest):
+            self.notify(
+                "The answers are hidden." if self.hiding else "There is no move to suggest."
+            )
+        else:
+            self.move_to(*next((room for room in rooms if room > self.cursor), rooms[0]))
+
+    def action_nudge(self, steps: int) -> None:
+        request = self._tab.request
+        if request.pits is None:
+            prior = min(max(request.rules().prior + steps * _PRIOR_STEP, Fraction(0)), Fraction(1))
+            self._tab.change(request=replace(request, prior=typed(prior)))
+        else:
+            self._tab.change(request=replace(request, pits=max(request.pits + steps, 0)))
+
+    def action_ask(self, what: str) -> None:
+        from tui.tabs.wumpus import dialogs
+
+        tab = self._tab
+        if what == "rules":
+            self.app.push_screen(dialogs.rules_form(tab.request), lambda new: tab.change(None, new))
+        elif what == "size":
+            self.app.push_screen(dialogs.size_form(self._board), tab.change)
+        else:
+            tab.player.ask_for_game(self._board)

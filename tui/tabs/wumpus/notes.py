@@ -1,0 +1,81 @@
+"""The words beside the board: what to do next, or how the game stands, and then some keys."""
+
+from rich.segment import Segment
+
+from solvers.names import counted
+from solvers.working import Block, Heading, Working
+from solvers.wumpus import Impossible, Rules, Solution
+from solvers.wumpus.conflict import named
+from solvers.wumpus.explain.wording import advice, cell, typed
+from solvers.wumpus.game import Game
+from tui.render.lines import Line, side_by_side
+from tui.tabs.wumpus.scene import AT_ODDS, SAFEST, TOO_LARGE, Scene
+from tui.widgets.working_view import WorkingView
+
+_ABOUT = "The safest room next to a visited one, counting pits and the wumpus; or a game's score."
+_EDITING = (
+    "0 quiet",
+    "b breeze",
+    "s stench",
+    "p pit",
+    ". unvisited",
+    "u undo",
+    "+− prior",
+    "z zoom",
+)
+_PLAYING = ("↑↓←→ walk", "[] turn", "⇧↑↓←→ look", "n step", "H hide", "r give up")
+
+
+def rules_in_brief(rules: Rules) -> str:
+    placing = f"exactly {counted(rules.pits, 'pit')}" if rules.pits is not None else ""
+    sensor = f" · sensor {', '.join(map(typed, rules.sensor))}" * rules.noisy
+    return (placing or f"prior {typed(rules.prior)}") + sensor
+
+
+class Notes(WorkingView):
+    def __init__(self) -> None:
+        super().__init__(about=_ABOUT, id="notes")
+        self._keys: tuple[str, ...] = ()
+
+    def show_board(self, scene: Scene) -> None:
+        self._keys = _EDITING
+        if isinstance(scene.problem, Impossible) and scene.problem.rooms:
+            rooms = named(scene.problem.rooms, most=6)
+            self.say(f"{AT_ODDS.sign} No world fits {rooms}.", "Impossible")
+        elif scene.problem:
+            self.say("No world fits these rules. Press r to change them.", "Impossible")
+        elif self.hiding or not scene.solution:
+            self.say("Hidden with the answers." if self.hiding else "Working…", "Next move")
+        else:
+            self.say(self._next_move(scene.solution), "Next move")
+
+    def show_game(self, scene: Scene, game: Game, hint: str) -> None:
+        self._keys, style = () if game.over else _PLAYING, self.numbers
+        blocks: list[Block] = [*filter(None, [game.news, hint])]
+        if scene.risks is not None:
+            risks = [f"! {room}  {cell(p, style).text(style)}" for room, p in scene.risks.items()]
+            blocks += [Heading("Risks run", 2), *(risks or ["None."])]
+        self.show(Working(f"{'Final score' if game.over else 'Score'} {style(game.score)}", blocks))
+        carried = ["arrow"] * (game.known.flight is None) + ["gold"] * game.has_gold
+        self.caption(footer=f"carrying {', '.join(carried)}" if carried and not game.over else "")
+
+    def say(self, message: str, title: str | None = None) -> None:
+        super().say(message, title)
+        self.caption(footer="")
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        """The keys sit at the foot, if the words leave room for them."""
+        lines = super().draw(width, height)
+        pairs = (key.split(" ", 1) for key in self._keys)
+        keys = [[[Segment(f"{key} ", self.look.heading), Segment(does)]] for key, does in pairs]
+        foot = [line for line in side_by_side(keys, width, gap=1) if line]
+        spare = height - len(lines) - len(foot)
+        return [*lines, *[[]] * spare, *foot] if spare > 0 else lines
+
+    def _next_move(self, solution: Solution) -> str:
+        if best := advice(solution, self.numbers, most=4):
+            best = f"{SAFEST.sign} {best}"
+        if not solution.complete:
+            return f"{best}\n{TOO_LARGE} marks a frontier that is too large to count.".strip()
+        visited = solution.deduction.visited.any()
+        return best or ("No room is left to try." if visited else "No room has been visited yet.")

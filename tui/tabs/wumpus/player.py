@@ -1,0 +1,133 @@
+"""The board as a game: walking it, hints, and the agent."""
+
+from typing import TYPE_CHECKING
+
+from textual.binding import Binding
+from textual.timer import Timer
+
+from solvers.wumpus import Board
+from solvers.wumpus.agent import Advice, advise
+from solvers.wumpus.game import Facing, Game
+from tui.tabs.wumpus.board_view import BoardView
+from tui.widgets.bars import key
+
+if TYPE_CHECKING:
+    from tui.tabs.wumpus.tab import WumpusTab
+
+_ABOUT = (
+    "A cave drawn from the rules, with pits, one wumpus and gold. An arrow key turns you that way "
+    "and takes a step, at a point for each turn and step. H hides the probabilities.\n"
+    "The agent goes to the nearest of the safest rooms, shoots if that makes a room safer than "
+    "any other, and leaves once it has the gold or every move is at least as likely to kill it as "
+    "not. At the end, ! marks each risk that was run."
+)
+_AGENT_SECONDS = 0.5
+_ANY_TIME = ("arrow", "move", "page", "zoom", "leave", "keep")
+
+
+class Player(BoardView):
+    """
+    Attributes:
+        advice: the last hint, or the agent's reason for its last step.
+    """
+
+    BINDINGS = [
+        key("g", "act('grab')", "grab", "Grab the gold"),
+        key("g", "again", "new game", "Play another game"),
+        key("s", "act('shoot')", "shoot", "Shoot the arrow straight ahead"),
+        key("c", "act('climb')", "climb", "Climb out of the cave, from [1,1]"),
+        key("i", "hint", "hint", "Ask for a hint"),
+        key("p", "watch", "agent", "Watch the agent play, or stop it"),
+        key("escape", "leave", "leave", "Leave the game, for your own board"),
+        key("n", "agent_step", "step", "Let the agent take one step"),
+        key("r", "act('resign')", "give up", "Give up, and see the true cave"),
+        key("e", "keep", "edit", "Leave the game, with its percepts as your board"),
+        key("space", "act('forward')", "", "Step forward"),
+        key("left_square_bracket", "turn(1)", "", "Turn left"),
+        key("right_square_bracket", "turn(-1)", "", "Turn right"),
+        Binding("shift+up", "move(0, 1)", show=False),
+        Binding("shift+down", "move(0, -1)", show=False),
+        Binding("shift+left", "move(-1, 0)", show=False),
+        Binding("shift+right", "move(1, 0)", show=False),
+    ]
+
+    def __init__(self, tab: "WumpusTab") -> None:
+        super().__init__(_ABOUT, "player")
+        self._tab, self.advice = tab, ""
+        self._watching: Timer | None = None
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        game = self._tab.game
+        return bool(game and (action in _ANY_TIME or game.over == (action == "again")))
+
+    def ask_for_game(self, like: Board) -> None:
+        from tui.tabs.wumpus.dialogs import game_form
+
+        form = game_form(like, self._tab.request.rules())
+        self.app.push_screen(form, lambda game: self._become(game) if game else None)
+
+    def action_again(self) -> None:
+        self.ask_for_game(self.scene.board)
+
+    def action_arrow(self, across: int, up: int) -> None:
+        if self._game.over:
+            self.action_move(across, up)
+        else:
+            self._become(self._game.face(Facing((across, up))).forward())
+
+    def action_turn(self, left: int) -> None:
+        self._become(self._game.turn(left))
+
+    def action_act(self, action: str) -> None:
+        self._become(getattr(self._game, action)())
+
+    def action_hint(self) -> None:
+        if advice := self._advise():
+            self.advice = f"Hint: {advice.words}"
+            self.move_to(*advice.room)
+            self._tab.redraw()
+
+    def action_agent_step(self) -> None:
+        self.stop_watching()
+        self._agent_step()
+
+    def action_watch(self) -> None:
+        if self._watching:
+            self.stop_watching()
+        else:
+            self._watching = self.set_interval(_AGENT_SECONDS, self._agent_step)
+            self._agent_step()
+
+    def action_leave(self) -> None:
+        self._become(None)
+
+    def action_keep(self) -> None:
+        board = self._game.known.board
+        self._become(None)
+        self._tab.change(board)
+
+    def stop_watching(self) -> None:
+        if self._watching:
+            self._watching.stop()
+            self._watching = None
+
+    @property
+    def _game(self) -> Game:
+        assert self._tab.game
+        return self._tab.game
+
+    def _advise(self) -> Advice | None:
+        solution = self.scene.solution
+        return advise(self._game, solution, self.numbers) if solution else None
+
+    def _agent_step(self) -> None:
+        if self.screen.is_active and (advice := self._advise()):
+            self._become(advice.after, f"Agent: {advice.words}")
+
+    def _become(self, game: Game | None, advice: str = "") -> None:
+        """A move of the user's own takes over from the agent."""
+        if not game or game.over or not advice:
+            self.stop_watching()
+        self.advice, self.cursor = advice, game.at if game else self.cursor
+        self._tab.play(game)
+        self.refresh_bindings()

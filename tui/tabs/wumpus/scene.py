@@ -1,0 +1,142 @@
+"""All that the board shows just now, and what that makes each room say."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import NamedTuple
+
+from solvers.errors import InputError
+from solvers.numbers import Number, Style, fraction_text, rounded
+from solvers.wumpus import Board, Impossible, Room, Solution
+from solvers.wumpus.board import VISITED
+from solvers.wumpus.game import Facing, Game
+from solvers.wumpus.solution import Layer
+
+HIDDEN, WORKING, TOO_LARGE = "?", "…", "#"
+
+
+class Tag(NamedTuple):
+    """Something said of a room: its sign, and a word for where there is space."""
+
+    sign: str
+    word: str = ""
+    colour: int | None = None
+
+
+FRONTIER, SAFEST, AT_ODDS = Tag("◆", "frontier"), Tag("★", "safest", 2), Tag("✗", "at odds")
+PIT, WUMPUS, GOLD = Tag("●", "pit"), Tag("W", "wumpus", 3), Tag("$", "gold", 4)
+_BREEZE, _STENCH = Tag("b", "breeze", 0), Tag("s", "stench", 3)
+_PERCEPTS = {"o": [Tag("·", "quiet")], "b": [_BREEZE], "s": [_STENCH], "x": [_BREEZE, _STENCH]}
+_ARROWS = dict(zip(Facing, "▶▲◀▼", strict=True))
+
+
+class Face(NamedTuple):
+    """A room, ready to draw at any size.
+
+    Attributes:
+        value: its probability, or the sign that stands in for that. None if it has no need of one.
+        glyph: all of it in one character.
+    """
+
+    value: Number | str
+    tags: list[Tag]
+    glyph: str
+    visited: bool = False
+
+    @property
+    def heat(self) -> float | None:
+        if isinstance(self.value, str) or self.value is None:
+            return 1 if PIT in self.tags else None
+        return float(self.value)
+
+
+@dataclass(frozen=True)
+class Scene:
+    """With neither a `solution` nor a `problem`, the solver is still at work.
+
+    Attributes:
+        risks: once a game is over, those that were run.
+    """
+
+    board: Board
+    layer: Layer = "pit"
+    solution: Solution | None = None
+    problem: InputError | None = None
+    game: Game | None = None
+    risks: dict[Room, Number] | None = None
+
+    def face(self, room: Room, hidden: bool, digits: int) -> Face:
+        mark, game = self.board[room], self.game
+        if game and game.over:
+            return self._truth(game, room, digits)
+        ahead = [AT_ODDS] * (room in self._at_odds)
+        if game and room == game.at:
+            ahead += [Tag(_ARROWS[game.facing], "you")] + [GOLD] * game.glitter
+        if mark in VISITED:
+            tags = ahead + ([] if ahead and mark == "o" else _PERCEPTS[mark])
+            return Face(None, tags, "x" if mark == "x" and not ahead else tags[0].sign, True)
+        ahead += [PIT] * (mark == "p")
+        if mark == "p" and (hidden or not self.solution or self.layer == "pit"):
+            return Face(None, ahead, ahead[0].sign)
+        if not self.solution or hidden:
+            sign = "" if self.problem else HIDDEN if hidden else WORKING
+            return Face(sign, ahead, sign or " ")
+        return self._answer(self.solution, room, ahead, digits)
+
+    def _answer(self, solution: Solution, room: Room, tags: list[Tag], digits: int) -> Face:
+        at, chance = self.board.index(room), solution.chance(room, self.layer)
+        if chance is None:
+            if self.layer == "wumpus":
+                return Face("", [*tags, Tag("–", "undefined")], "–")
+            return Face(TOO_LARGE, [Tag(TOO_LARGE, "too large")], TOO_LARGE)
+        if self.layer == "pit" and solution.hunt.stenches and solution.hunt.lairs[at]:
+            share = brief(solution.chance(room, "wumpus"), Style(digits), digits + 2)
+            tags = [*tags, WUMPUS._replace(word=f"W {share}")]
+        if room in self._safest:
+            tags = [SAFEST, *tags]
+        glyph = tags[0].sign if tags else _glyph(chance)
+        return Face(chance, tags + [FRONTIER] * bool(solution.frontier[at]), glyph)
+
+    def _truth(self, game: Game, room: Room, digits: int) -> Face:
+        cave, mark = game.cave, self.board[room]
+        holds = {
+            Tag("✗", "you") if self.board[game.at] == "." else Tag("☺", "you"): room == game.at,
+            PIT: room in cave.pits,
+            WUMPUS: room == cave.wumpus,
+            GOLD: room == cave.gold,
+        }
+        tags = [tag for tag, held in holds.items() if held]
+        if self.risks and room in self.risks:
+            tags.append(Tag("!", f"! {brief(self.risks[room], Style(digits), digits + 2)}", 1))
+        tags = tags or _PERCEPTS.get(mark, [])
+        return Face(None, tags, tags[0].sign if tags else " ", mark in VISITED)
+
+    @cached_property
+    def _safest(self) -> set[Room]:
+        return set(self.solution.safest if self.solution else ())
+
+    @cached_property
+    def _at_odds(self) -> set[Room]:
+        return set(self.problem.rooms if isinstance(self.problem, Impossible) else ())
+
+
+def brief(chance: Number, style: Style, width: int) -> str:
+    """A probability in so many characters, which looks like 0 or 1 only if it is."""
+    if chance is None or chance in (0, 1):
+        return TOO_LARGE if chance is None else str(int(chance))
+    if style.fractions and (fraction := fraction_text(chance)) and len(fraction) <= width:
+        return fraction
+    digits = max(min(style.digits, width - 2), 1)
+    text = rounded(chance, digits)
+    if float(text) in (0, 1):
+        text = f">0.{'9' * digits}" if float(text) else f"<0.{'1':0>{digits}}"
+    elif style.fractions:
+        text = f"≈{text}"
+    return text if len(text) <= width else text.replace("0.", ".", 1)
+
+
+def _glyph(chance: Fraction | float) -> str:
+    """The nearest tenth from 1 to 9, so that only a proof looks like one."""
+    if chance in (0, 1):
+        return PIT.sign if chance else "0"
+    return str(min(max(int(chance * 10 + 0.5), 1), 9))

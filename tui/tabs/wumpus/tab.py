@@ -1,0 +1,233 @@
+"""The Wumpus tab: solves the board in view, and fills the panels from that."""
+
+from dataclasses import replace
+
+from textual.app import ComposeResult
+from textual.containers import Container
+
+from solvers.errors import InputError
+from solvers.job import Job
+from solvers.numbers import Style
+from solvers.request import Report
+from solvers.wumpus import Board, Room, solving
+from solvers.wumpus.curve import curves
+from solvers.wumpus.explain.pictures import TITLES
+from solvers.wumpus.game import Game
+from solvers.wumpus.request import WumpusRequest
+from solvers.wumpus.solution import LAYERS
+from solvers.wumpus.solver import paced
+from tui.files.document import Document
+from tui.tabs.base import Tab
+from tui.tabs.wumpus.board_view import BoardView
+from tui.tabs.wumpus.editor import Editor
+from tui.tabs.wumpus.notes import Notes, rules_in_brief
+from tui.tabs.wumpus.player import Player
+from tui.tabs.wumpus.scene import Scene
+from tui.widgets.bars import ChoiceBar, key
+from tui.widgets.plot_view import PlotView
+from tui.widgets.runner import Runner
+
+_PLOT = (
+    "How the chance of a pit in the room under the cursor depends on the prior, or on the number "
+    "of pits if that is fixed. The dot is where it stands now."
+)
+
+
+class WumpusTab(Tab[Board, WumpusRequest]):
+    """
+    Attributes:
+        game: while there is one, it is shown in place of the document, which it leaves alone.
+    """
+
+    TITLE = "Wumpus"
+    ABOUT = (
+        "Some rooms of a cave hide pits, and one hides the wumpus. Next to a pit there is a "
+        "breeze, and next to the wumpus a stench. Rooms are [column,row] from the bottom left.\n"
+        "Logic proves some rooms safe and some deadly. For the rest, weigh every way to place the "
+        "pits that fits the breezes: a room's probability is the share of that weight in which it "
+        "has a pit. Only the frontier needs summing over, since no percept depends on the others."
+    )
+    BINDINGS = [
+        key("v", "layer(1)", "layer", "Show the next layer: pit, wumpus or either"),
+        key("V", "layer(-1)", "", "Show the layer before"),
+        key("t", "plot", "plot", "Plot this room against the prior, or put the plot away"),
+    ]
+    SCOPED_CSS = False
+    DEFAULT_CSS = """
+    WumpusTab #cave { layout: horizontal; }
+    WumpusTab #aside { width: 28; }
+    WumpusTab #why { height: 6; }
+    WumpusTab #plot { display: none; }
+    WumpusTab.-toggled #aside { width: 36; }
+    WumpusTab.-toggled #plot { display: block; }
+    WumpusTab.-toggled #notes { display: none; }
+    .-tall WumpusTab #why { height: 36%; }
+    .-wide.-tall WumpusTab #panels { layout: horizontal; }
+    .-wide.-tall WumpusTab #cave { layout: vertical; width: 1fr; }
+    .-wide.-tall WumpusTab #why { width: 45%; height: 1fr; }
+    .-wide.-tall WumpusTab #aside { layout: horizontal; width: 1fr; height: 30%; }
+    .-wide.-tall WumpusTab #notes, .-wide.-tall WumpusTab #plot { display: block; }
+    .-wide.-tall WumpusTab.-toggled #plot { display: none; }
+    """
+
+    def __init__(self, document: Document[Board], request: WumpusRequest | None = None) -> None:
+        super().__init__(document, request)
+        self.game: Game | None = None
+        self.editor, self.player = Editor(self), Player(self)
+        self.player.display = False
+        self.notes, self.plot = Notes(), PlotView(about=_PLOT, id="plot")
+        self.plot.can_focus = False
+        self._bar = ChoiceBar([layer.title() for layer in LAYERS])
+        self.scene = Scene(document.content)
+        self._solver = Runner(self, lambda _: self.redraw() if self._unshown else None)
+        self._explainer = Runner(self, lambda progress: self.why.say(str(progress), "Why"))
+        self._plotter = Runner(self, lambda progress: self.plot.say(str(progress), "Plot"))
+        self._plotted: object = None
+
+    def compose(self) -> ComposeResult:
+        aside = Container(self.notes, self.plot, id="aside")
+        yield self._bar
+        yield Container(
+            Container(self.editor, self.player, aside, id="cave"), self.why, id="panels"
+        )
+
+    def on_mount(self) -> None:
+        self.focus_panel(self.editor)
+
+    def on_resize(self) -> None:
+        self.call_after_refresh(self._draw_plot)
+
+    def on_hide(self) -> None:
+        self.player.stop_watching()
+
+    @property
+    def view(self) -> BoardView:
+        return self.player if self.game else self.editor
+
+    def default_request(self, document: Document[Board]) -> WumpusRequest:
+        return WumpusRequest()
+
+    def view_request(self) -> WumpusRequest:
+        return replace(self.request, layer=self.scene.layer)
+
+    def view_document(self) -> Document[Board]:
+        if not self.game:
+            return self.document
+        return Document(self.game.known.board, title=f"game {self.game.seed}")
+
+    def summary(self) -> str:
+        return rules_in_brief(self.request.rules())
+
+    def answer(self, style: Style, explain: bool = False) -> Job[Report]:
+        """What an arrow told is not on the board, so a game's answer is its own solution."""
+        if self.game and (solution := self.scene.solution) and solution.complete:
+            return paced(self.view_request().report(solution, style, explain))
+        return super().answer(style, explain)
+
+    def open(self, document: Document[Board], request: WumpusRequest | None = None) -> None:
+        self.player.action_leave()
+        self.scene = Scene(document.content)
+        self.editor.cursor, self.editor.compact = Room(1, 1), None
+        super().open(document, request)
+
+    def play(self, game: Game | None) -> None:
+        """Start a game, move in it, or end it."""
+        before, self.game = self.game, game
+        if bool(before) != bool(game):
+            self.editor.display, self.player.display = not game, bool(game)
+            self.focus_panel(self.view)
+        self.player.conceal()
+        if before and game and before.known == game.known and not (game.over or before.over):
+            self._show(replace(self.scene, game=game))
+        else:
+            self.recompute()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return not (self.game and action in ("undo", "redo"))
+
+    def recompute(self) -> None:
+        layer = self.scene.layer
+        if self.request.room or self.request.layer != "pit":
+            # From the command line: a place to open at, rather than a part of the problem.
+            layer, self.editor.cursor = self.request.layer, self.request.chosen_room() or Room(1, 1)
+            self.request = replace(self.request, room=None, layer="pit")
+        waiting = self.scene = Scene(self.view_document().content, layer, game=self.game)
+        self._solver.start(
+            paced(_solved(waiting, self.request, self.numbers.fractions)),
+            self._arrived,
+            lambda problem: self._arrived(replace(waiting, problem=problem)),
+        )
+
+    def redraw(self) -> None:
+        scene, solution = self.scene, self.scene.solution
+        if self.numbers.fractions and solution and not solution.exact:
+            self.recompute()
+            return
+        over = scene.game and scene.game.over
+        self.view.show(scene, "The true cave" if over else TITLES[scene.layer])
+        self._bar.show(LAYERS.index(scene.layer), "v: next layer")
+        if scene.game:
+            self.notes.show_game(scene, scene.game, self.player.advice)
+        else:
+            self.notes.show_board(scene)
+        self.follow()
+
+    def follow(self) -> None:
+        """A room's working can be slow, so it too is a job. The plot waits for the next frame."""
+        view = self.view
+        if not view.concealed() and (job := view.explaining(self.numbers)):
+            self.post_message(self.Redrawn())
+            self._explainer.start(job, self.why.show, lambda error: self.why.say(str(error)))
+        else:
+            self._explainer.cancel()
+            super().follow()
+            if self._solver.busy and not view.concealed():
+                self.why.say("Working…", "Why")
+        self.call_after_refresh(self._draw_plot)
+
+    def on_choice_bar_clicked(self, event: ChoiceBar.Clicked) -> None:
+        self.action_layer(event.index - LAYERS.index(self.scene.layer))
+
+    def action_layer(self, step: int) -> None:
+        self.view.conceal()
+        layer = LAYERS[(LAYERS.index(self.scene.layer) + step) % len(LAYERS)]
+        self._show(replace(self.scene, layer=layer))
+
+    def action_plot(self) -> None:
+        self.toggle_class("-toggled")
+        self.focus_panel(self.view)
+        self.call_after_refresh(self._draw_plot)
+
+    @property
+    def _unshown(self) -> bool:
+        return self.view.scene is not self.scene
+
+    def _arrived(self, scene: Scene) -> None:
+        """The layer, and where the player stands, may have changed since the job began."""
+        self._show(replace(scene, layer=self.scene.layer, game=self.game))
+
+    def _show(self, scene: Scene) -> None:
+        self.scene = scene
+        self.redraw()
+
+    def _draw_plot(self) -> None:
+        solution, room = self.scene.solution, self.view.cursor
+        wanted = (solution, room) if self.plot.display else None
+        if wanted != self._plotted:
+            self._plotted = wanted
+            if wanted and solution and solution.chance(room) is not None:
+                self._plotter.start(paced(curves(solution, room)), self.plot.show, self._no_plot)
+            else:
+                self._plotter.cancel()
+                self.plot.say("", "Plot")
+
+    def _no_plot(self, error: InputError) -> None:
+        self.plot.say(str(error), "Plot")
+
+
+def _solved(scene: Scene, request: WumpusRequest, fractions: bool) -> Job[Scene]:
+    game, rules = scene.game, request.rules()
+    solution = yield from (game.known.solve(rules) if game else solving(scene.board, rules, True))
+    solution = yield from solution.with_fractions(always=fractions)
+    risks = (yield from game.risks()) if game and game.over else None
+    return replace(scene, solution=solution, risks=risks)
