@@ -58,7 +58,10 @@ class Counts:
         """From rows of level codes, which may repeat."""
         codes = np.asarray(rows, np.int32)
         codes = codes.reshape(len(codes), len(variables))
-        amounts = np.ones(len(codes)) if counts is None else np.asarray(counts, np.float64)
+        try:
+            amounts = np.ones(len(codes)) if counts is None else np.asarray(counts, np.float64)
+        except (TypeError, ValueError) as error:
+            raise InputError(f"Counts must be numbers: {error}.") from None
         if amounts.shape != (len(codes),):
             raise InputError(f"There are {len(codes)} rows but {amounts.size} counts.")
         if (bad := amounts[~(np.isfinite(amounts) & (amounts >= 0))]).size:
@@ -76,7 +79,10 @@ class Counts:
         counts: ArrayLike | None = None,
         kind: Kind = "counts",
     ) -> Self:
-        """From a column of labels per variable. None, NaN and blank text are missing."""
+        """From a column of labels per variable. None, NaN and blank text are missing.
+
+        Levels sort naturally, except that a pandas Categorical or a Polars Enum keeps its own.
+        """
         coded = [_encode(str(name), values) for name, values in columns.items()]
         if len({len(codes) for _, codes in coded}) != 1:
             raise InputError("Give at least one column, and make all columns the same length.")
@@ -86,12 +92,14 @@ class Counts:
     @classmethod
     def from_frame(cls, frame: Any, count: str | None = None, kind: Kind = "counts") -> Self:
         """From a pandas or Polars frame: a row per person, or with a column of counts."""
-        columns = {str(name): frame[name].to_list() for name in frame.columns}
+        columns = {str(name): frame[name] for name in frame.columns}
+        if len(columns) < len(frame.columns):
+            raise InputError("Two columns of the frame have the same name. Rename one.")
         if count is None:
             return cls.from_columns(columns, kind=kind)
         names = list(columns)
         amounts = columns.pop(names[find(count, names, "column")])
-        return cls.from_columns(columns, amounts, kind)
+        return cls.from_columns(columns, amounts.to_numpy(), kind)
 
     @cached_property
     def names(self) -> tuple[str, ...]:
@@ -180,11 +188,30 @@ def distinct_rows(rows: Codes, shape: Sequence[int]) -> tuple[Codes, NDArray[np.
     return rows[sample], groups
 
 
-def _encode(name: str, values: Iterable[object]) -> tuple[Variable, Codes]:
+def _factorised(values: Any) -> tuple[list[object], NDArray[np.intp]]:
+    """The different values, and which of them each is. Frames do this quicker by themselves."""
+    if hasattr(values, "factorize"):  # pandas
+        order, distinct = values.factorize(use_na_sentinel=False)
+        return list(distinct), order
+    if hasattr(values, "replace_strict") and len(values):  # Polars
+        distinct = values.unique()
+        order = values.replace_strict(distinct, range(len(distinct)), return_dtype=int)
+        return distinct.to_list(), order.to_numpy()
     seen: dict[object, int] = {}
     order = np.fromiter((seen.setdefault(value, len(seen)) for value in values), np.intp)
-    labels = [_label(value) for value in seen]
-    levels = sorted(set(labels) - {""}, key=natural_key)
+    return list(seen), order
+
+
+def _declared(values: Any) -> list[object]:
+    kind: Any = getattr(values, "dtype", None)
+    return list(kind.categories) if type(kind).__name__ in ("CategoricalDtype", "Enum") else []
+
+
+def _encode(name: str, values: Iterable[object]) -> tuple[Variable, Codes]:
+    distinct, order = _factorised(values)
+    labels = list(map(_label, distinct))
+    listing = [*map(_label, _declared(values)), *sorted(set(labels), key=natural_key)]
+    levels = list(dict.fromkeys(filter(None, listing)))
     code = {level: i for i, level in enumerate(levels)}
     codes = np.array([code.get(label, MISSING) for label in labels], np.int32)
     return Variable(tidy(name), tuple(levels)), codes[order]

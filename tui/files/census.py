@@ -175,22 +175,22 @@ def _check_not_a_grid(census: Census, last: int) -> None:
         for j, why in census.reasons.items()
         if j != last
     )
-    if not others or abandoned or (rows := census.rows.merged(others)).repeats.max() > 1:
+    answered = {
+        j: np.array([bool(census.plan.rules[j].answer(text)) for text in census.spellings[j]])
+        for j in others
+    }
+    combinations = math.prod(int(mask.sum()) for mask in answered.values())
+    if not others or abandoned or combinations > 2 * len(census.rows):
         return
-    complete, combinations = np.ones(len(rows), bool), []
-    for j in others:
-        answered = np.array(
-            [bool(census.plan.rules[j].answer(text)) for text in census.spellings[j]]
-        )
-        complete &= answered[rows.codes[j]]
-        combinations.append(int(answered.sum()))
-    name = census.plan.names[last]
-    if complete.sum() == math.prod(combinations):
+    rows, name = census.rows.merged(others), census.plan.names[last]
+    complete = int(np.logical_and.reduce([answered[j][rows.codes[j]] for j in others]).sum())
+    if rows.repeats.max() > 1 or combinations > 2 * complete:
+        return
+    if complete == combinations:
         raise _doubt(census, name, f"{name} is a number for each combination of answers.")
-    if 2 * int(complete.sum()) >= math.prod(combinations):
-        census.warnings.append(
-            f"Each row was read as one person. If {name} holds counts, give --count '{name}'."
-        )
+    census.warnings.append(
+        f"Each row was read as one person. If {name} holds counts, give --count '{name}'."
+    )
 
 
 def _doubt(census: Census, name: str, evidence: str) -> Ambiguous:

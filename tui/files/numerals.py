@@ -63,15 +63,15 @@ class NumberReader:
 
     def __call__(self, labels: Sequence[str]) -> Floats:
         """Each label's value, or NaN."""
-        marked = [label for label in labels if "." in label or "," in label]
-        self.point = self.point or self._shown_by(marked, labels)
+        self.point = self.point or self._shown_by(labels)
         if self.point != "," and not re.search(r"[^-0-9.e\n]", "\n".join(labels)):
             with suppress(ValueError):
                 values = np.array([label or "nan" for label in labels], np.float64)
                 return np.where(np.isfinite(values), values, np.nan)
         return np.array([number(label, self.point or ".") for label in labels], np.float64)
 
-    def _shown_by(self, marked: Sequence[str], labels: Sequence[str]) -> str:
+    def _shown_by(self, labels: Sequence[str]) -> str:
+        marked = [label for label in labels if "." in label or "," in label]
         doubtful = ""
         for label in marked:
             fits = [point for point in ".," if not math.isnan(number(label, point))]

@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from solvers.counts import Floats
+from solvers.counts import Floats, distinct_rows
 from solvers.errors import InputError
 from solvers.job import Job, Progress
 from tui.files.amounts import Amounts
@@ -45,16 +45,9 @@ class Tallied:
 
     def merged(self, columns: Collection[int]) -> Self:
         """Only these columns, with equal rows added up."""
-        keys, span = np.zeros(len(self), np.int64), 1
-        for j in columns:
-            size = int(self.codes[j].max(initial=0)) + 1
-            if span * size >= 2**62:
-                keys, span = np.unique(keys, return_inverse=True)[1], len(self)
-            keys, span = keys * size + self.codes[j], span * size
-        distinct, groups = np.unique(keys, return_inverse=True)
-        sample = np.empty(len(distinct), np.intp)
-        sample[groups] = np.arange(len(self))
-        codes = {j: self.codes[j][sample] for j in columns}
+        rows = np.array([self.codes[j] for j in columns]).reshape(len(columns), len(self)).T
+        distinct, groups = distinct_rows(rows, rows.max(axis=0).tolist())
+        codes = dict(zip(columns, distinct.T, strict=True))
         return type(self)(codes, sums(groups, self.repeats), sums(groups, self.amounts))
 
     @classmethod

@@ -1,10 +1,13 @@
 """The rows of a text file below its header, in blocks."""
 
 import re
+from collections import Counter, deque
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
+
+import numpy as np
 
 from solvers.errors import InputError
 from solvers.names import counted
@@ -42,9 +45,12 @@ class Body:
                 from tui.files.text.bulk import BulkSplitter
 
                 width, spare = self.layout.width, self.layout.spare
-                bulk = bulk or BulkSplitter(mark, width, spare, wanted.in_order)
+                grouping = not wanted.in_order and self.layout.repetitive
+                bulk = bulk or BulkSplitter(mark, width, spare, grouping)
                 frame = bulk(chunk.data)
-            if frame is None:
+            if self.dialect.splitter and not wanted.in_order:
+                yield from self._grouped_blocks(chunk, wanted)
+            elif frame is None:
                 yield from self._exact_blocks(chunk, wanted)
             elif len(frame):
                 columns, repeats = columns_of(frame, wanted.columns, wanted.in_order)
@@ -64,10 +70,27 @@ class Body:
             yield chunk._replace(data=self._trimmed(data, wanted) if chunk.last else data)
 
     def _exact_blocks(self, chunk: Chunk, wanted: Pass) -> Iterator[Block]:
+        for rows in self._batches(chunk):
+            cells = [row.cells for row in rows]
+            yield block_of(cells, wanted.columns, partial(Record.place, rows), chunk.done)
+
+    def _grouped_blocks(self, chunk: Chunk, wanted: Pass) -> Iterator[Block]:
+        """Aligned text is slow to split, so each different line is split only once."""
+        lines = Counter(chunk.data.splitlines(keepends=True))
+        repeats = np.fromiter(lines.values(), np.int64)
+        try:
+            for rows in self._batches(Chunk(b"".join(lines), 0, chunk.done)):
+                block = block_of([row.cells for row in rows], wanted.columns, str, chunk.done)
+                stand_for = repeats[[row.line for row in rows]]
+                yield replace(block, repeats=stand_for, place=partial(self._place, chunk))
+        except InputError:
+            deque(self._rows(chunk), 0)  # Meets the same fault, but with its true line number.
+            raise
+
+    def _batches(self, chunk: Chunk) -> Iterator[list[Record]]:
         rows = self._rows(chunk)
         while some := list(islice(rows, max(100, _BLOCK_CELLS // self.layout.width))):
-            cells = [row.cells for row in some]
-            yield block_of(cells, wanted.columns, partial(Record.place, some), chunk.done)
+            yield some
 
     def _rows(self, chunk: Chunk) -> Iterator[Record]:
         width = self.layout.width

@@ -15,8 +15,8 @@ class BulkSplitter:
     `spare` says that lines end in a separator, and so have a last cell that must be empty.
     """
 
-    def __init__(self, mark: str, width: int, spare: bool, in_order: bool) -> None:
-        self.mark, self.width, self.grouping = mark, width, not in_order
+    def __init__(self, mark: str, width: int, spare: bool, grouping: bool) -> None:
+        self.mark, self.width, self.grouping = mark, width, grouping
         self.names = [str(column) for column in range(width + spare)]
         escaped = f"\\x{ord(mark):02x}"
         cell = rf'(?:"(?:[^"]|"")*"|[^"\n{escaped}]*)'

@@ -12,7 +12,7 @@ from tui.files.source import Source
 from tui.files.text.decoding import Decoder
 from tui.files.text.dialect import BadQuote, Dialect
 
-CHUNK_BYTES = 16 << 20
+CHUNK_BYTES = 8 << 20
 
 
 class Chunk(NamedTuple):

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from solvers.counts import Kind
 from solvers.errors import Ambiguous, Choice
@@ -40,6 +41,11 @@ class Layout:
     @property
     def width(self) -> int:
         return len(self.headings)
+
+    @cached_property
+    def repetitive(self) -> bool:
+        """Whether whole rows repeat, as they cannot beside an identifier."""
+        return len(set(map(tuple, self.sample))) < len(self.sample)
 
 
 def table_start(head: Head) -> int:

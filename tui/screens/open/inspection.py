@@ -68,7 +68,7 @@ class Inspection:
                 return Cell("", given=True)
             bar = Bar(amounts[row] / (counts.total or 1))
             amount = exact(amounts[row])
-            return Cell(bar if measure else amount, given=True)
+            return Cell(bar if measure else amount, colour=0 if measure else None, given=True)
 
         labels = [*variable.levels, "(missing)", *(f"  ↳ {label}" for label in column.missing)]
         rows, heading = [(label,) for label in labels], counts.kind.replace("counts", "people")

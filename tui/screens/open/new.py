@@ -61,7 +61,7 @@ def ask_for_variables() -> TextDialog[Counts]:
 
 
 def ask_for_table(text: str) -> TextDialog[str]:
-    intro = "Paste a row for each person, a list of counts, or a two-way table."
+    intro = "Paste a row per person, a list of counts, or a two-way table."
     return TextDialog("New table", intro, _TABLE, _not_blank, text)
 
 

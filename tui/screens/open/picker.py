@@ -35,7 +35,7 @@ class Picker(Dialog[str]):
 
     DEFAULT_CSS = """
     Picker {
-        & > #box { width: 84; height: 34; margin-bottom: 1; padding: 1 2 0 2; }
+        & > #box { width: 84; height: 34; padding: 1 2 0 2; }
         Input, Input:focus { margin-bottom: 1; padding: 0 1; background: $foreground 12%; }
         OptionList {
             height: 1fr;

@@ -6,12 +6,12 @@ from functools import partial
 
 from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.containers import Horizontal, Vertical, VerticalScroll
+from textual.containers import Horizontal, VerticalScroll
 from textual.screen import Screen
 from textual.widgets import OptionList, Static
 
 from solvers.counts import Counts, Variable
-from solvers.errors import Ambiguous, Choice, InputError
+from solvers.errors import Ambiguous, InputError
 from solvers.job import Progress
 from tui.files.document import ColumnUse, Document
 from tui.files.numerals import is_number
@@ -20,37 +20,20 @@ from tui.files.source import Source
 from tui.screens.dialog import Dialog, Item, Menu
 from tui.screens.open import edits, forms
 from tui.screens.open.inspection import Inspection, inspect
+from tui.screens.open.panels import Columns, Levels, Problem
 from tui.widgets.bars import ChoiceBar, KeyBar
 from tui.widgets.panel import Panel
 from tui.widgets.runner import Runner
 from tui.widgets.table_view import TableView
 from tui.widgets.text import plain
 
-
-class _Columns(TableView):
-    BINDINGS = [
-        Binding("enter", "screen.accept", "open"),
-        Binding("space", "screen.toggle_column", "use"),
-        Binding("right,l", "screen.to_levels", "levels"),
-        Binding("r", "screen.rename_column", "rename"),
-        Binding("b", "screen.bin", "bin"),
-    ]
-
-
-class _Levels(TableView):
-    BINDINGS = [
-        Binding("enter", "screen.accept", "open"),
-        Binding("space", "screen.toggle_missing", "missing"),
-        Binding("m", "screen.merge", "merge"),
-        Binding("r", "screen.rename_level", "rename"),
-        Binding("K,shift+up", "screen.shift(-1)", "reorder", key_display="J K"),
-        Binding("J,shift+down", "screen.shift(1)", show=False),
-        Binding("left,h", "screen.to_columns", show=False),
-    ]
-
-
-class _Answers(OptionList):
-    BINDINGS = [Binding("enter", "select", "answer")]
+_BUTTONS = {
+    "enter": "Open",
+    "w": "Which rows",
+    "c": "Counts",
+    "s": "Settings",
+    "u": "Undo",
+}
 
 
 class Preview(Dialog[Document[Counts]]):
@@ -64,31 +47,14 @@ class Preview(Dialog[Document[Counts]]):
         #account { height: auto; max-height: 4; padding: 0 1; scrollbar-size-vertical: 1; }
         #middle { height: 2fr; min-height: 9; }
         #rows { height: 1fr; }
-        #problem {
-            width: 1fr;
-            padding: 0 1;
-            overflow-y: auto;
-            scrollbar-size-vertical: 1;
-            border: heavy $warning;
-            border-title-style: bold;
-        }
-        OptionList, OptionList:focus {
-            height: auto;
-            margin-top: 1;
-            padding: 0;
-            border: none;
-            background: $background;
-            background-tint: transparent;
-            & > .option-list--option-highlighted { text-style: bold reverse; }
-        }
     }
     """
     BINDINGS = [
         Binding("enter", "accept", "open"),
-        Binding("w", "where", "rows"),
-        Binding("c", "amounts", "counts"),
-        Binding("s", "settings", "settings"),
-        Binding("u", "undo", "undo"),
+        Binding("w", "where", show=False),
+        Binding("c", "amounts", show=False),
+        Binding("s", "settings", show=False),
+        Binding("u", "undo", show=False),
         Binding("escape,q", "close", "cancel"),
     ]
 
@@ -97,19 +63,15 @@ class Preview(Dialog[Document[Counts]]):
         self.source = source
         self.shown = Inspection(reading or Reading(), None)
         self._earlier: list[Inspection] = []
-        self._choices: tuple[Choice, ...] = ()
-        self._bar = ChoiceBar([f"Open {source.name}"])
-        self._columns, self._levels = _Columns(id="columns"), _Levels(id="levels")
-        self._rows, self._answers = TableView(id="rows"), _Answers()
+        self._bar = ChoiceBar([f"{key} {does}" for key, does in _BUTTONS.items()])
+        self._columns, self._levels = Columns(id="columns"), Levels(id="levels")
+        self._rows, self._problem = TableView(id="rows"), Problem()
         self._runner = Runner(self, self._show_progress)
 
     def compose(self) -> ComposeResult:
         yield self._bar
         yield VerticalScroll(Static(id="notes"), id="account", can_focus=False)
-        with Horizontal(id="middle"):
-            yield from (self._columns, self._levels)
-            with Vertical(id="problem"):
-                yield from (Static(id="question"), self._answers)
+        yield Horizontal(self._columns, self._levels, self._problem, id="middle")
         yield from (self._rows, KeyBar())
 
     def on_mount(self) -> None:
@@ -121,7 +83,7 @@ class Preview(Dialog[Document[Counts]]):
             refused = found.problem and not isinstance(found.problem, Ambiguous)
             if refused and self.shown.document:
                 self.notify(str(found.problem), severity="error")
-                self._bar.show(status="")
+                self._bar.show(status=self.source.name)
                 return
             if self.shown.document or self.shown.problem:
                 self._earlier.append(self.shown)
@@ -136,13 +98,13 @@ class Preview(Dialog[Document[Counts]]):
             self._runner.start(inspect(self.source, reading), arrived, failed)
 
     def _show_progress(self, progress: Progress) -> None:
-        self._bar.show(status=f"{progress}  escape stops it")
+        self._bar.show(status=str(progress))
         if not (self.shown.document or self.shown.problem):
             self._columns.say(str(progress), "Columns")
 
     def _show(self, found: Inspection) -> None:
         self.shown, document = found, found.document
-        self._bar.show(status="")
+        self._bar.show(status=self.source.name)
         notes = [*document.warnings, *document.notes] if document else []
         self.query_one("#notes", Static).update(plain(" ".join(notes)))
         self.query_one("#account").display = bool(notes)
@@ -156,22 +118,17 @@ class Preview(Dialog[Document[Counts]]):
         self.refresh_bindings()
 
     def _show_problem(self, problem: InputError | None) -> None:
-        box = self.query_one("#problem")
-        box.display, self._levels.display = bool(problem), not problem
-        self._choices = problem.choices if isinstance(problem, Ambiguous) else ()
-        box.border_title = "A question" if self._choices else "It cannot be read like this"
-        text = problem.question if isinstance(problem, Ambiguous) else str(problem or "")
-        self.query_one("#question", Static).update(plain(text))
-        self._answers.display = bool(self._choices)
-        if self._choices:
-            self._answers.set_options(plain(f" {choice.label}") for choice in self._choices)
-            self._answers.highlighted = 0
-            self.set_focus(self._answers)
+        self._problem.show(problem)
+        self._levels.display = not problem
+        if self._problem.choices:
+            self.set_focus(self._problem.answers)
         elif self.focused is not self._levels or problem:
             self.set_focus(self._columns if self._columns.display else None)
 
     def _show_levels(self) -> None:
         column, variable = self._column, self._variable
+        if column and self.shown.plan:
+            self._rows.move_to(self._rows.row, self.shown.plan.names.index(column.name))
         if column and variable:
             self._levels.show(self.shown.levels_table(column, variable))
         elif column:
@@ -201,9 +158,15 @@ class Preview(Dialog[Document[Counts]]):
         if event.panel is self._columns:
             self._show_levels()
 
+    def on_choice_bar_clicked(self, event: ChoiceBar.Clicked) -> None:
+        event.stop()
+        self.app.simulate_key(list(_BUTTONS)[event.index])
+
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
-        if event.option_index < len(self._choices) and not self._runner.busy:
-            self._read(replace(self.shown.reading, **self._choices[event.option_index].changes))
+        if event.option_index < len(self._problem.choices) and not self._runner.busy:
+            self._read(
+                replace(self.shown.reading, **self._problem.choices[event.option_index].changes)
+            )
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         """While the file is being read, a change would build on what is about to be replaced."""

@@ -1,0 +1,85 @@
+"""The preview's panels. Their keys run the screen's actions."""
+
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Vertical
+from textual.widgets import OptionList, Static
+
+from solvers.errors import Ambiguous, Choice, InputError
+from tui.widgets.table_view import TableView
+from tui.widgets.text import plain
+
+
+class _Ticked(TableView):
+    def on_click(self, event: events.Click) -> None:
+        """A double click does what space does, not what enter does."""
+        if event.chain == 2:
+            event.prevent_default()
+            self.app.simulate_key("space")
+
+
+class Columns(_Ticked):
+    BINDINGS = [
+        Binding("space", "screen.toggle_column", "use or not"),
+        Binding("right,l", "screen.to_levels", "levels"),
+        Binding("r", "screen.rename_column", "rename"),
+        Binding("b", "screen.bin", "bin"),
+    ]
+
+
+class Levels(_Ticked):
+    BINDINGS = [
+        Binding("left,h", "screen.to_columns", "columns"),
+        Binding("space", "screen.toggle_missing", "missing or not"),
+        Binding("m", "screen.merge", "merge"),
+        Binding("r", "screen.rename_level", "rename"),
+        Binding("K,shift+up", "screen.shift(-1)", "reorder", key_display="J K"),
+        Binding("J,shift+down", "screen.shift(1)", show=False),
+    ]
+
+
+class _Answers(OptionList):
+    BINDINGS = [Binding("enter", "select", "answer")]
+
+
+class Problem(Vertical):
+    """Why the file cannot be read as it stands; or a question, with its answers to choose from."""
+
+    DEFAULT_CSS = """
+    Problem {
+        width: 1fr;
+        padding: 0 1;
+        overflow-y: auto;
+        scrollbar-size-vertical: 1;
+        border: heavy $warning;
+        border-title-style: bold;
+        OptionList, OptionList:focus {
+            height: auto;
+            margin-top: 1;
+            padding: 0;
+            border: none;
+            background: $background;
+            background-tint: transparent;
+            & > .option-list--option-highlighted { text-style: bold reverse; }
+        }
+    }
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.choices: tuple[Choice, ...] = ()
+        self.answers, self._text = _Answers(), Static()
+
+    def compose(self) -> ComposeResult:
+        yield from (self._text, self.answers)
+
+    def show(self, problem: InputError | None) -> None:
+        doubt = problem if isinstance(problem, Ambiguous) else None
+        self.choices = doubt.choices if doubt else ()
+        self.display, self.answers.display = bool(problem), bool(doubt)
+        self.border_title = "A question" if doubt else "It cannot be read like this"
+        advice = f"{problem}\n\nThe keys along the top stand in for the command's options."
+        self._text.update(plain(doubt.question if doubt else advice))
+        self.answers.set_options(plain(f" {choice.label}") for choice in self.choices)
+        self.answers.highlighted = 0
