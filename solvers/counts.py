@@ -171,13 +171,21 @@ def _flat(rows: Codes, shape: Sequence[int]) -> NDArray[np.intp]:
 def distinct_rows(rows: Codes, shape: Sequence[int]) -> tuple[Codes, NDArray[np.intp]]:
     """The distinct rows, sorted with missing answers last, and which of them each row is."""
     slots = [levels + 1 for levels in shape]
-    if math.prod(slots) < 2**62 and len(slots) <= 32:
-        keys: NDArray[Any] = _flat(rows, slots)
-    else:
-        keys = np.ascontiguousarray(rows, ">u4").view(f"V{4 * len(slots)}").ravel()
-    if math.prod(slots) <= 8 * len(rows):
+    keys, span, first = np.zeros(len(rows), np.intp), 1, 0
+    while first < len(slots):
+        # As many columns at a time as fit in a key, which is renumbered when it is full.
+        end = first + 1
+        while (
+            end < min(len(slots), first + 32) and span * math.prod(slots[first : end + 1]) < 2**62
+        ):
+            end += 1
+        size = math.prod(slots[first:end])
+        keys, span = keys * size + _flat(rows[:, first:end], slots[first:end]), span * size
+        if (first := end) < len(slots):
+            keys, span = np.unique(keys, return_inverse=True)[1], len(rows)
+    if span <= 8 * len(rows):
         # Marking a small table is much quicker than sorting a long column.
-        seen = np.zeros(math.prod(slots), bool)
+        seen = np.zeros(span, bool)
         seen[keys] = True
         size, groups = int(seen.sum()), (seen.cumsum() - 1)[keys]
     else:

@@ -53,9 +53,13 @@ class Errands:
         from tui.screens.open import review_document
 
         document = self.workspace.tab.document
-        if not isinstance(document.content, Counts) or not document.source:
-            raise InputError("This applies to a table that was read from a file. Open one with o.")
-        await self._open(await review_document(self.app, document))
+        if not isinstance(document.content, Counts):
+            raise InputError("This applies to a table, in the EM tab or the Bayes tab.")
+        # The reviewed table carries any edits with it, so there is nothing to ask about dropping.
+        if reviewed := await review_document(self.app, document):
+            others = self.workspace.documents(tabs_sharing(document))
+            if await self._may_drop(name for name, own in others.items() if own is not document):
+                await self.workspace.open(reviewed, tab=self.workspace.current)
 
     async def start_table(self) -> None:
         from tui.screens.open import new_table

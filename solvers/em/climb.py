@@ -98,7 +98,7 @@ def ascent(model: Model, theta: Floats) -> Iterator[Point]:
             there = _visit(chart, here.z + here.step)
             moves.clear()
         move, bend = there.z - here.z, here.slope - there.slope
-        if (curvature := float(move @ bend)) > 0:
+        if (curvature := float(move @ bend)) > 1e-100:
             moves.append((move, bend, here.step - there.step, curvature))
         here = there
 
@@ -124,7 +124,7 @@ def _direction(here: Point, moves: deque[tuple[Floats, Floats, Floats, float]]) 
         weights.append(move @ slope / curvature)
         slope -= weights[-1] * bend
         direction -= weights[-1] * step_change
-    if moves and (scale := float(moves[-1][1] @ moves[-1][2])) > 0:
+    if moves and (scale := float(moves[-1][1] @ moves[-1][2])) > 1e-100:
         direction *= moves[-1][3] / scale
     for (move, bend, _, curvature), weight in zip(moves, reversed(weights), strict=True):
         direction += (weight - bend @ direction / curvature) * move

@@ -125,7 +125,7 @@ class LogLinear(FullTable):
             gone |= on_boundary(expected, fitted, share, self.sample)
         singles = [self.margin(theta, (axis,)).ravel() for axis in range(gone.ndim)]
         sliver = counts + self.prior < 0.01 * self.sample.one_person
-        return gone.ravel() | (sliver & (theta < 1e-10 * self.spread(singles)))
+        return gone.ravel() | (sliver & (theta <= 1e-10 * self.spread(singles)))
 
     @cached_property
     def _design_rows(self) -> int:

@@ -37,6 +37,7 @@ def script(run: re.Match[str]) -> str:
 def mathematics(name: str) -> str:
     """Unicode notation, with no users' text in it, as TeX."""
     name = re.sub(r"(?<![^\W\d])[A-Za-z]{2,}", r"\\mathrm{\g<0>}", name)
+    name = re.sub(r"\\mathrm\{(log|exp)\}", r"\\\1 ", name)
     name = SCRIPTS.sub(script, name).replace("ñ", r"\tilde{n}").replace("|", "∣")
     return "".join(f"{SIGNS[char]} " if char in SIGNS else char for char in name)
 

@@ -2,6 +2,7 @@
 
 import gc
 import os
+import sys
 
 
 def main() -> None:
@@ -15,3 +16,11 @@ def main() -> None:
         probtui(prog_name="probtui")
     except KeyboardInterrupt:
         raise SystemExit(130) from None
+    except Exception as error:
+        if os.environ.get("PROBTUI_DEBUG"):
+            raise
+        print(
+            f"probtui failed, which is a bug: {error!r}. Set PROBTUI_DEBUG=1 to see where.",
+            file=sys.stderr,
+        )
+        raise SystemExit(70) from None

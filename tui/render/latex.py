@@ -62,4 +62,5 @@ def _equation(equation: Equation, working: Working, escape: Escaper) -> str:
             label, lines[0] = name, rf"\item[{{${name}$}}] ${{}}= {sides[0]}$"
         else:
             label, lines = "", [rf"\item ${name}$", *lines]
-    return "\n".join([rf"\begin{{worked}}{{{label}}}", *lines, r"\end{worked}"])
+    body = "\\nopagebreak[3]\n".join(lines)
+    return f"\\begin{{worked}}{{{label}}}\n{body}\n\\end{{worked}}"

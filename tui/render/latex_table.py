@@ -8,7 +8,7 @@ from tui.render.latex_text import Escaper
 
 # In characters and lines of the tables' type. \fit shrinks whatever these underestimate.
 _PAGE_WIDTH, _PAGE_HEIGHT = 96, 40
-_LONGEST_LABEL = 28
+_LONGEST_LABEL = 38
 _LARGEST_GRID = 12
 
 

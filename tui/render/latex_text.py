@@ -41,6 +41,8 @@ class Escaper:
         escaped = "".join([*pieces, *map(self._character, text[done:])])
         # Neighbouring signs share one formula, so that scripts attach; no pair forms a ligature.
         escaped = re.sub(r"(?<!\\)\$\$", "{}", escaped).replace("}{}^", "}^")
+        # A lone small letter with a script is a variable, and belongs inside the formula.
+        escaped = re.sub(r"(?<![\w\\])([a-z])\$(?=[_^])", r"$\1", escaped).replace("$$", "${}$")
         return re.sub(r"([-,'])(?=\1)", r"\1{}", escaped)
 
     def words(self, text: str) -> str:

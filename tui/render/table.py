@@ -46,12 +46,13 @@ class TableWindow:
     ) -> None:
         self.table, self.style, self.look, self.rows = table, style, look, rows
         self._longest = max(width // 3, _SHORTEST_CUT) if on_screen else _UNCUT
+        self._bar_width = _BAR_WIDTHS[0] if on_screen else BAR_WIDTH
         self._stubs = [table.stub(row, rows.start) for row in rows]
         self._stub_widths = self._measure_stub()
         # The side gives way to the columns, but keeps a share of the width.
         least_stub = min(self.stub_width, width * 2 // 5) if on_screen else self.stub_width
         self._columns: list[_Column] = []
-        self._after, room = "", width - least_stub
+        self._after, room = "" if on_screen else " ", width - least_stub
         for index in range(left, len(table.columns)):
             column = self._measure(index)
             if self._columns and self._outer(column) > room:
@@ -131,7 +132,7 @@ class TableWindow:
         marks = max((cell_len(cell.mark) for cell in cells), default=0)
         labels = self.table.columns[index]
         label = cell_len(clip(labels[-1], self._longest)) if labels else 0
-        width = max(width, label - marks, _BAR_WIDTHS[0] * bars)
+        width = max(width, label - marks, self._bar_width * bars)
         return _Column(cells, texts, width, marks, "<" if words or bars else ">", bars)
 
     def _share_out(self, room: int, stretch: bool) -> None:
@@ -142,13 +143,13 @@ class TableWindow:
                 extra = max(min(short, room) if stretch else short, 0)
                 covered[0].width += extra
                 room -= extra
-        if room >= len(self._columns) or not stretch:
+        if stretch and room >= len(self._columns):
             self._after = " "
             room -= len(self._columns)
-        bars = [column for column in self._columns if column.bars]
+        bars = [column for column in self._columns if column.bars and stretch]
         for column in bars:
             wider = min(column.width + max(room, 0) // len(bars), _BAR_WIDTHS[1])
-            column.width = max(column.width, wider if stretch else BAR_WIDTH)
+            column.width = max(column.width, wider)
 
     def _outer(self, column: _Column) -> int:
         return 1 + column.width + column.marks + len(self._after)

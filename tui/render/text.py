@@ -96,8 +96,7 @@ class Page:
         yield from wrap(table.title, self.measure, self.look.strong) if table.title else []
         rows, left = range(len(table.rows)), 0
         while True:
-            # Less than the full width, to leave room for the gaps that a page always has.
-            window = TableWindow(table, self.style, self.look, rows, left, self.width * 9 // 10)
+            window = TableWindow(table, self.style, self.look, rows, left, self.width)
             yield from window.header()
             if not self.tight:
                 yield [Segment("─" * (window.width - 1), self.look.faint)]

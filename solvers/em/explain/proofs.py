@@ -17,7 +17,7 @@ def line(reason: str, source: str) -> Line:
     indent = max(len(left) for left, _ in rows) if not all(left for left, _ in rows) else 0
     text = "\n".join(left.rjust(indent) + right for left, right in rows)
     tex = re.sub(r"\{(.*?) // (.*?)\}", r"\\f{\1}{\2}", re.sub("[⟨⟩]", "", source))
-    tex = re.sub(r"\\mathrm\{(log|exp)\}", r"\\\1", mathematics(tex)).replace(r"\f{", r"\frac{")
+    tex = mathematics(tex).replace(r"\f{", r"\frac{")
     tex = tex.replace("[", r"\left[").replace("]", r"\right]").replace("&  ", r"&\quad ")
     return Line(reason, text.replace("∑", "Σ").replace("∏", "Π"), tex.replace("\n", " \\\\\n"))
 

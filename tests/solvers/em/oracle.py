@@ -34,7 +34,8 @@ SURVEY = table(
     "dislike ? 62, ? like 45, ? dislike 25, ? ? 82"
 )
 CRIME = table(
-    "V1 V2: no no 392, no yes 55, no ? 33, yes no 76, yes yes 38, yes ? 9, ? no 31, ? yes 7, ? ? 115"
+    "V1 V2: no no 392, no yes 55, no ? 33, yes no 76, yes yes 38, yes ? 9, "
+    "? no 31, ? yes 7, ? ? 115"
 )
 APART = table("A B: a ? 30, b ? 70, ? x 40, ? y 60")
 

@@ -1,0 +1,172 @@
+import asyncio
+from threading import Event
+
+import pytest
+
+from solvers import Style
+from solvers.em import EmRequest
+from solvers.em.explain.story import at
+from solvers.job import Progress, finish
+from tests.solvers.em.oracle import APART, VALUES, grid, table
+from tests.tui.user import using
+from tui.files.document import Document
+
+
+def on(counts, size=(80, 24), **options):
+    return using(size, document=Document(counts), request=EmRequest(**options))
+
+
+@pytest.mark.parametrize("size", [(80, 24), (160, 50)])
+async def test_stepping_forward_and_back(size):
+    async with using(size) as user:
+        assert "0.6818" in user.screen and "from t = 4, 9 and 14" in user.screen
+        await user.press("n n")
+        assert "0.5778" in user.screen and "▼0.0128" in user.screen
+        assert "(150 + 78 × 0.8284 + 45 × 0.7514) / 430" in user.screen
+        await user.press("b")
+        assert "Estimates, t = 1" in user.screen
+        await user.press("f")
+        assert "23109/39130" in user.screen
+        await user.press("f r b")
+        assert "Estimates, t = 0" in user.screen
+
+
+async def test_half_steps_show_the_qs_and_the_filled_in_table():
+    async with using() as user:
+        await user.press("space")
+        assert "0.8571" in user.screen and "253.95" in user.screen
+        await user.press("space")
+        assert "Estimates, t = 1" in user.screen and "0.5906" in user.screen
+
+
+async def test_converging_and_stepping_back_from_the_limit():
+    async with using() as user:
+        await user.press("c")
+        assert "at the limit" in user.screen and "0.1112" in user.screen
+        await user.press("b")
+        assert "Estimates, t = 14" in user.screen
+
+
+async def test_playing_stops_where_the_digits_settle():
+    async with using() as user:
+        await user.press("< < plus plus plus plus")
+        while "▶" in user.screen:
+            await asyncio.sleep(0.02)
+        await user.settle()
+        assert user.tab.stepper.t >= 4 and "0.58" in user.screen
+
+
+async def test_every_view():
+    async with using() as user:
+        await user.press("n")
+        for words in ("bound B", "log scale", "−378.9584", "0.0268", "0.2930", "everything", "AIC"):
+            await user.press("v")
+            assert words in user.screen
+        await user.click("Bounds")
+        await user.click("0.6934", times=2)
+        assert "355 / (355 + 157)" in user.screen
+
+
+async def test_editing_a_count_keeps_the_step_and_can_be_undone():
+    async with using() as user:
+        await user.press("n down e")
+        await user.enter("-4")
+        assert "must be a number" in user.notices
+        await user.enter("1,025")
+        assert "1025" in user.screen and "1,512 people" in user.screen and "t = 1" in user.screen
+        await user.press("u")
+        assert "0.5906" in user.screen and not user.document.edited
+
+
+async def test_typing_a_start():
+    async with using() as user:
+        await user.press("n s down")
+        await user.enter("0.5 0.5")
+        assert "needs 4 probabilities" in user.screen
+        await user.enter("0.4 0.3 1/5 0.1")
+        assert "0.4000" in user.screen and "t = 0" in user.screen
+
+
+async def test_a_query_on_the_fit():
+    async with using() as user:
+        await user.press("slash")
+        await user.enter("P(Mths)")
+        assert "Did you mean 'Maths'" in user.screen
+        await user.enter("P(Maths=like | ML=like)")
+        assert "0.8289" in user.screen
+        await user.press("n")
+        assert "t = 1" in user.screen
+
+
+async def test_comparing_classes_and_stepping_the_best():
+    async with on(VALUES) as user:
+        await user.press("m down")
+        await user.enter("1-3")
+        assert "1057.31" in user.screen and "2 classes" in user.screen
+        await user.press("c")
+        assert "0.7208" in user.screen
+
+
+async def test_a_prior_from_the_form():
+    async with on(table("A: a 3, b 0")) as user:
+        await user.press("a")
+        await user.enter("1")
+        await user.press("c")
+        assert "0.8000" in user.screen
+
+
+async def test_what_is_not_identified_is_a_range():
+    async with on(APART, (160, 50)) as user:
+        await user.press("c")
+        assert "not identified" in user.screen and "from 0.0000 to 0.3000" in user.screen
+
+
+async def test_a_skipped_follow_up_is_asked_about():
+    async with on(table("eats done: yes rare 300, yes well 30, yes ? 10, no ? 109")) as user:
+        assert "Were they not asked?" in user.screen
+        await user.press("enter")
+        assert user.tab.request.not_asked == ("done if eats=no",)
+        assert "not asked" in user.screen
+
+
+async def test_a_large_table_sorts_and_the_plot_follows_the_cursor():
+    async with on(grid([4] * 4, range(1, 626), with_gaps=True), (160, 50)) as user:
+        await user.press("n S")
+        largest = user.tab.stepper.path.now.theta.max()
+        assert user.tab.panels.estimates.selected.value == pytest.approx(largest)
+        await user.press("end")
+        name = user.tab.panels.estimates.table.rows[-1][0]
+        assert name in [series.name for series in user.tab.panels.plot.plot.series]
+        assert f"Why {name}{at(1)}" in user.screen
+
+
+async def test_a_long_fit_shows_no_stale_answer_and_can_be_cancelled(monkeypatch):
+    solve, release = EmRequest.solve, Event()
+
+    def slowly(*args):
+        while not release.wait(0.005):
+            yield Progress("Fitting slowly")
+        return (yield from solve(*args))
+
+    async with using() as user:
+        monkeypatch.setattr(EmRequest, "solve", slowly)
+        await user.pilot.press("e", "9", "enter")
+        while "Fitting slowly" not in user.screen:
+            await user.pilot.pause()
+        assert "0.6818" not in user.screen
+        await user.press("escape")
+        assert "cancelled" in user.screen
+        release.set()
+        await user.press("r")
+        assert Style()(9 / 79) in user.screen
+
+
+@pytest.mark.parametrize("seed", range(2))
+async def test_random_keys_leave_the_right_answer_on_screen(seed):
+    async with using() as user:
+        await user.fidget("n n n b c r v v V e e s m a slash S 3 1 1 1", 250, seed)
+        await user.press("escape 1")
+        stepper = user.tab.stepper
+        fresh = finish(user.tab.request.solve(user.document.content))
+        assert stepper.solution.log_likelihood == pytest.approx(fresh.log_likelihood)
+        assert stepper.path.now.t == stepper.t

@@ -1,0 +1,199 @@
+"""The shell: what works the same in every tab."""
+
+import json
+import shlex
+from pathlib import Path
+
+import pytest
+
+from solvers import Counts
+from solvers.working import Table
+from tests.support import ask, show
+from tests.tui.user import using
+from tui import settings
+from tui.files.document import Document
+
+AWKWARD = ["[/b]", "P[rain]", "[@click=quit]x", "\x1b]0;t\x07", "喜欢数学", "long " * 40]
+
+
+async def test_each_tab_opens_on_its_founding_problem(file):
+    file("not,the\nexample,1\n", "titanic")
+    async with using() as user:
+        await user.press("2")
+        assert "undefined" in user.screen and "2,201" in user.screen
+        await user.click("3 Wumpus")
+        assert ".78" in user.screen
+
+
+@pytest.mark.parametrize("tab", "123")
+async def test_help_and_the_palette_list_every_action_with_its_key(tab):
+    async with using((160, 50)) as user:
+        await user.press(tab)
+        nodes = (user.app.focused, user.tab, user.app)
+        own = [binding for node in nodes for _, binding in node._bindings if binding.tooltip]
+        active = user.app.screen.active_bindings
+        wanted = {b.tooltip for b in own if b.key in active and active[b.key].binding is b}
+        palette = {command.title for command in user.app.get_system_commands(user.app.screen)}
+        await user.press("?")
+        tables = [
+            block for block in user.app.screen.view.working.blocks if isinstance(block, Table)
+        ]
+        helped = {table.cell(row, 0).value for table in tables for row in range(len(table.rows))}
+        assert "This panel" in user.screen and len(wanted) > 25
+        assert wanted <= helped and wanted - palette == {"Search all the actions"}
+
+
+async def test_the_palette_runs_an_action():
+    async with using() as user:
+        await user.press("ctrl+p")
+        await user.pilot.press(*"Take one EM")
+        await user.app.workers.wait_for_complete()
+        await user.press(
+            "down enter"
+            if user.app.screen.query_one("CommandList").highlighted is None
+            else "enter"
+        )
+        assert "t = 1" in user.screen
+
+
+async def test_the_derivation_is_one_key_away():
+    async with using((100, 50)) as user:
+        await user.press("d space")
+        assert "softmax" in user.screen
+        await user.press("escape enter f")
+        assert "150/220 = 15/22" in user.screen
+
+
+async def test_an_export_is_what_the_command_prints_and_asks_before_replacing():
+    async with using() as user:
+        await user.press("x 1")
+        await user.enter("key.md")
+        assert (
+            Path("key.md")
+            .read_text()
+            .startswith(show("em", "survey", "--explain", "--format", "markdown")[:5000])
+        )
+        await user.press("x 3")
+        await user.enter("key.md")
+        await user.press("n")
+        assert "Jensen" in Path("key.md").read_text()
+        await user.press("x 3")
+        await user.enter("key.md")
+        await user.press("y")
+        assert "Jensen" not in Path("key.md").read_text()
+
+
+async def test_tables_and_plots_export_too():
+    async with using() as user:
+        await user.press("x 4")
+        await user.enter("counts.json")
+        assert json.loads(Path("counts.json").read_text())["blocks"][0]["cells"][0]["value"] == 150
+        await user.press("x 6 enter")
+        assert Path("plot.png").read_bytes().startswith(b"\x89PNG")
+
+
+async def test_an_export_never_replaces_the_data(file):
+    path = file("A,B\nx,y\nz,\nx,w\n")
+    async with using() as user:
+        await user.open(path)
+        await user.press("enter x 2")
+        await user.enter("data.csv")
+        assert "your data" in user.screen
+
+
+async def test_copying():
+    async with using() as user:
+        await user.press("y 3 m")
+        assert r"\frac{150}{220}" in user.app.clipboard
+
+
+async def test_the_command_for_a_view_gives_that_view_even_when_unsaved():
+    async with using() as user:
+        await user.press("n n > $ y")
+        assert user.app.clipboard == "probtui em survey --steps 2 --digits 5"
+        await user.press("e 9 enter $ y")
+        command, *lines, _ = user.app.clipboard.splitlines()
+        answer = ask(*shlex.split(command)[1:-1], stdin="\n".join(lines))
+        assert answer["trace"][-1]["cells"][0]["p"] == user.tab.stepper.path.now.theta[0]
+
+
+async def test_edits_reach_the_other_tab_and_are_not_dropped_unasked():
+    async with using() as user:
+        await user.open("crime")
+        await user.press("e 1 0 0 0 enter 2")
+        assert "crime (edited)" in user.screen and "1,364" in user.screen
+        await user.open("titanic")
+        assert "Unsaved changes" in user.screen
+        await user.press("escape q s")
+        await user.enter("mine")
+        assert not user.app.is_running or user.app.return_code == 0
+    assert ask("describe", "mine.csv")["n"] == 1364
+
+
+async def test_a_failed_open_or_save_leaves_the_work_as_it_was():
+    async with using() as user:
+        await user.press("e 9 enter w")
+        await user.enter("nowhere/counts")
+        assert "no folder" in user.screen
+        await user.press("escape")
+        await user.open("missing.csv")
+        await user.press("escape")
+        assert user.document.edited and user.document.content.total == 371
+
+
+@pytest.mark.parametrize("tab", "123")
+async def test_an_exercise_hides_its_answers_until_each_is_revealed(tab):
+    async with using() as user:
+        await user.press(f"{tab} E")
+        assert "Exercise" in user.screen
+        await user.press("escape")
+        assert "answers hidden" in user.screen
+        for key in ("up", "right", "up", "right", "up", "right"):
+            if not user.tab.panel.concealed():
+                await user.press(key)
+        assert "Hidden" in user.screen
+        await user.press("enter")
+        assert "Hidden" not in user.tab.why.title and not user.tab.panel.concealed()
+        await user.press("H")
+        assert "answers hidden" not in user.screen
+
+
+async def test_labels_stay_text_and_tables_stay_aligned():
+    counts = Counts.from_columns({"[red]a": AWKWARD * 2, "[/]": ["[b]x"] * 6 + [None, "y"] * 3})
+    async with using((160, 50), document=Document(counts, title="[/i]")) as user:
+        for keys in ("1", "down enter", "escape x", "escape d", "escape 2", "?"):
+            await user.press(keys)
+            assert "\x1b" not in user.screen
+            assert {strip.cell_length for strip in user.app.screen._compositor.render_strips()} == {
+                160
+            }
+        await user.press("escape 1")
+        assert all(
+            label in user.screen
+            for label in ("[/b]", "P[rain]", "[@click=quit]x", "[/i]", "喜欢数学")
+        )
+
+
+async def test_theme_and_digits_are_remembered():
+    async with using() as user:
+        await user.press("T < <")
+    async with using() as user:
+        assert "0.68 " in user.screen and not user.app.current_theme.dark
+    async with using(style={"digits": 3}) as user:
+        assert "0.682 " in user.screen
+
+
+@pytest.mark.parametrize("damage", [b"", b"[1]", b'{"digits": 99, "theme": []}', b"\xff\xfe{"])
+async def test_damaged_settings_mean_the_defaults(damage):
+    settings.remember(digits=2)
+    settings._path().write_bytes(damage)
+    async with using() as user:
+        assert "0.6818" in user.screen
+
+
+async def test_a_terminal_that_is_too_small_says_so():
+    async with using((50, 12)) as user:
+        assert "50×12, which is too small" in user.screen
+        await user.pilot.resize_terminal(80, 24)
+        await user.settle()
+        assert "0.6818" in user.screen

@@ -1,0 +1,102 @@
+"""Driving the whole app as a person would, through Textual's pilot."""
+
+import asyncio
+import random
+from contextlib import asynccontextmanager
+
+from textual import events
+
+from tui.app import Probtui
+from tui.launch import Start
+from tui.widgets.runner import Runner
+
+EVERYWHERE = (
+    "up down left right h j k l tab shift+tab enter escape escape escape pagedown pageup home end "
+    "f d u U H E Q T ? $ x y < > O space 0 7 minus backspace"
+)
+
+
+class User:
+    def __init__(self, pilot):
+        self.pilot, self.app = pilot, pilot.app
+
+    async def settle(self):
+        """Wait until no job is running, and every message has been handled."""
+        for _ in range(2):
+            await self.pilot.pause(0)
+            while any(runner.busy for runner in Runner.everyone):
+                await asyncio.sleep(0.005)
+                await self.pilot.pause(0)
+        await self.pilot.pause()
+
+    async def press(self, keys):
+        for key in keys.split():
+            await self.pilot.press(key)
+            await self.settle()
+
+    async def enter(self, text):
+        """Replace what the focused field holds, and press enter."""
+        self.app.focused.value = text
+        await self.press("enter")
+
+    async def open(self, path):
+        await self.press("o")
+        await self.enter(str(path))
+
+    async def click(self, text, times=1):
+        """Click on the first place where some text shows."""
+        y, line = next((y, line) for y, line in enumerate(self.screen.split("\n")) if text in line)
+        await self.pilot.click(offset=(line.index(text), y), times=times)
+        await self.settle()
+
+    async def fidget(self, keys, count, seed):
+        """Random keys, clicks and resizes, without waiting for jobs; then leave any dialog."""
+        rng, keys = random.Random(seed), f"{keys} {EVERYWHERE}".split()
+        for _ in range(count):
+            if (roll := rng.random()) < 0.015:
+                await self.pilot.resize_terminal(rng.randint(20, 170), rng.randint(8, 55))
+            elif roll < 0.08:
+                # Not on the last line, where the key bar has "quit".
+                width, height = self.app.size
+                await self.pilot.click(offset=(rng.randrange(width), rng.randrange(height - 1)))
+            else:
+                key = rng.choice(keys)
+                character = {"space": " ", "minus": "-", "slash": "/", "plus": "+"}.get(key)
+                name = {
+                    "?": "question_mark",
+                    "$": "dollar_sign",
+                    "<": "less_than_sign",
+                    ">": "greater_than_sign",
+                }
+                self.app.post_message(
+                    events.Key(name.get(key, key), character or (key if len(key) == 1 else None))
+                )
+                await self.pilot.pause(0)
+        await self.pilot.resize_terminal(80, 24)
+        await self.settle()
+        while len(self.app.screen_stack) > 1:
+            await self.press("escape")
+
+    @property
+    def tab(self):
+        return self.app.workspace.tab
+
+    @property
+    def document(self):
+        return self.tab.document
+
+    @property
+    def screen(self):
+        return "\n".join(strip.text for strip in self.app.screen._compositor.render_strips())
+
+    @property
+    def notices(self):
+        return " ".join(notice.message for notice in self.app._notifications)
+
+
+@asynccontextmanager
+async def using(size=(80, 24), **start):
+    async with Probtui(Start(**start)).run_test(size=size) as pilot:
+        user = User(pilot)
+        await user.settle()
+        yield user
