@@ -8,13 +8,12 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any, Self
 
-from solvers.bayes.factors import term
 from solvers.bayes.model import NaiveBayes
 from solvers.counts import MISSING, Floats, Variable
 from solvers.errors import InputError
 from solvers.names import find, tidy
 from solvers.numbers import Style, share
-from solvers.query.language import Query, Term
+from solvers.query.language import Term
 from solvers.request import json_cell
 from solvers.working import Working
 
@@ -63,7 +62,9 @@ class Case:
     def evidence(self) -> dict[int, Term]:
         """What is known, by feature."""
         features = self.model.sample.features
-        return {f: term(features[f], code) for f, code in enumerate(self.codes) if code != MISSING}
+        return {
+            f: Term.at(features[f], code) for f, code in enumerate(self.codes) if code != MISSING
+        }
 
     @cached_property
     def slots(self) -> dict[int, int]:
@@ -101,11 +102,8 @@ class Case:
         """The share of people like this who are in a class."""
         return share(self.alike[group], self.alike.sum())
 
-    def query(self, group: int | None = None) -> Query:
-        """The probability of one class given the evidence, or of each."""
-        target = self.model.sample.target
-        asked = Term(target.name) if group is None else term(target, group)
-        return Query((asked,), tuple(self.evidence.values()))
+    def asked(self, group: int | None) -> Term:
+        return Term.at(self.model.sample.target, group)
 
     def cells(self, style: Style) -> list[dict[str, Any]]:
         """The posterior as JSON."""

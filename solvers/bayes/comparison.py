@@ -89,9 +89,8 @@ class Comparison:
     def query(self, group: int | None = None) -> Query:
         """What the tables show: one class given the features, or each."""
         sample = self.model.sample
-        levels = () if group is None else (sample.target.levels[group],)
-        asked = Term(sample.target.name, "=" if levels else "", levels)
-        return Query((asked,), tuple(Term(feature.name) for feature in sample.features))
+        given = tuple(Term(feature.name) for feature in sample.features)
+        return Query((Term.at(sample.target, group),), given)
 
     def table(
         self,

@@ -5,12 +5,11 @@ from dataclasses import replace
 from fractions import Fraction
 
 from solvers.bayes.case import Case, product
-from solvers.bayes.factors import term
 from solvers.bayes.model import Factor
 from solvers.names import listed
 from solvers.numbers import Style
 from solvers.query.explain import share_blocks
-from solvers.query.language import written
+from solvers.query.language import Term, written
 from solvers.query.tables import THIN_NOTE, share_cell
 from solvers.working import (
     Bar,
@@ -37,7 +36,7 @@ def case_name(case: Case) -> str:
 
 
 def case_title(case: Case, group: int | None = None) -> str:
-    asked = written(case.query(group).of)
+    asked = case.asked(group)
     return f"P({asked} | {case_name(case)})" if case.evidence else f"P({asked})"
 
 
@@ -47,8 +46,8 @@ def naive_working(case: Case, group: int, style: Style) -> Working:
 
 
 def observed_working(case: Case, group: int, style: Style) -> Working:
-    kind, query = case.model.sample.counts.kind, case.query(group)
-    blocks = share_blocks(query, case.alike[group], case.alike.sum(), kind)
+    kind, event = case.model.sample.counts.kind, str(case.asked(group))
+    blocks = share_blocks(event, case_name(case), case.alike[group], case.alike.sum(), kind)
     blocks.append(f"Naive Bayes gives {style(case.shares[group])}:")
     return Working(f"Observed: {case_title(case, group)}", blocks + calculation(case, group), style)
 
@@ -82,8 +81,8 @@ def remarks(case: Case) -> list[str]:
 def posterior_table(case: Case) -> Table:
     sample, total = case.model.sample, case.alike.sum()
     observed = [share_cell(count, total, sample.counts.kind) for count in case.alike]
-    rows: list[list[str | Cell | Bar]] = [
-        [level, Cell(p, float(p or 0)), Bar(float(p or 0)), seen]
+    rows: list[list[str | Cell]] = [
+        [level, Cell(p, float(p or 0)), Cell(Bar(float(p or 0)), colour=0), seen]
         for (level, p), seen in zip(case.posterior.items(), observed, strict=True)
     ]
 
@@ -153,9 +152,9 @@ def _weight(one: Fraction | None, other: Fraction | None) -> float | None:
     return math.log(one.numerator * other.denominator) - math.log(one.denominator * other.numerator)
 
 
-def _bar(weight: float | None, reach: float) -> Bar:
+def _bar(weight: float | None, reach: float) -> Cell:
     end = 0.5 + max(min((weight or 0) / reach, 1), -1) / 2
-    return Bar(max(end, 0.5), min(end, 0.5))
+    return Cell(Bar(max(end, 0.5), min(end, 0.5)), colour=int(end < 0.5))
 
 
 def _strongest(case: Case, group: int) -> list[int]:
@@ -194,7 +193,7 @@ def _score(case: Case, group: int, features: list[int]) -> Equation:
 def _obstacle(case: Case, group: int) -> str:
     """Why a class's score is zero, or undefined."""
     model, score = case.model, case.scores[group]
-    name = term(model.sample.target, group)
+    name = Term.at(model.sample.target, group)
     if not model.prior(group).value:
         return f"Nobody has {name}, which rules it out."
     blamed = [

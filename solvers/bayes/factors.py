@@ -6,22 +6,18 @@ from solvers.bayes.model import Factor, NaiveBayes
 from solvers.counts import Variable
 from solvers.numbers import Style
 from solvers.query.explain import share_blocks
-from solvers.query.language import Query, Term
+from solvers.query.language import Query, Term, written
 from solvers.working import Block, Cell, Equation, Table, Words, Working
 from solvers.working.table import Combinations
 
 _MEASURES = Variable("", ("count", "p"))
 
 
-def term(variable: Variable, code: int) -> Term:
-    return Term(variable.name, "=", (variable.levels[code],))
-
-
 def prior_table(model: NaiveBayes) -> Table:
     target = model.sample.target
 
     def explain(row: int, column: int, style: Style) -> Working:
-        return _working(model, Query((term(target, row),)), model.prior(row), style)
+        return _working(model, Query((Term.at(target, row),)), model.prior(row), style)
 
     rows: list[list[str | Cell]] = [
         [level, *_cells(model.prior(code))] for code, level in enumerate(target.levels)
@@ -43,7 +39,9 @@ def likelihood_table(model: NaiveBayes, features: Sequence[int] | None = None) -
 
     def explain(row: int, column: int, style: Style) -> Working:
         feature, code = places[row]
-        query = Query((term(sample.features[feature], code),), (term(sample.target, column // 2),))
+        query = Query(
+            (Term.at(sample.features[feature], code),), (Term.at(sample.target, column // 2),)
+        )
         return _working(model, query, factor(row, column), style)
 
     def cell(row: int, column: int) -> Cell:
@@ -65,7 +63,8 @@ def _cells(factor: Factor) -> list[Cell]:
 
 
 def _working(model: NaiveBayes, query: Query, factor: Factor, style: Style) -> Working:
-    counting = share_blocks(query, float(factor.top), float(factor.of), model.sample.counts.kind)
+    event, condition, kind = written(query.of), written(query.given), model.sample.counts.kind
+    counting = share_blocks(event, condition, float(factor.top), float(factor.of), kind)
     blocks: list[Block] = counting[:2]
     if factor.smoothing:
         name = query.of[0].name

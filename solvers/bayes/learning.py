@@ -12,7 +12,7 @@ from solvers.counts import Floats
 from solvers.job import Job, Pace
 from solvers.names import counted
 from solvers.numbers import Style, share
-from solvers.working import Block, Plot, Series, Table, Working
+from solvers.working import Block, Cell, Plot, Series, Table, Working
 
 _LARGEST_SHARE = 0.9
 _WORK, _FEWEST_DRAWS, _MOST_DRAWS = 2_000_000, 2, 100
@@ -41,8 +41,9 @@ class LearningCurve:
         return f"The full table overtakes naive Bayes between {between} people."
 
     def table(self) -> Table:
-        rows: list[list[str | float]] = [
-            [str(size), *map(_accuracy, scores.values())] for size, scores in self.scores.items()
+        rows: list[list[str | Cell]] = [
+            [str(size), *(Cell(_accuracy(s), colour=i) for i, s in enumerate(scores.values()))]
+            for size, scores in self.scores.items()
         ]
         return Table.of("Accuracy by sample size", ("people", *METHODS), rows, self._working)
 

@@ -14,18 +14,20 @@ from solvers.numbers import Style, exact
 from solvers.query.independence import Independence, TwoWay
 from solvers.query.independence_working import THIN_TEST_NOTE, result_cells, summary
 from solvers.query.language import Query, Term
-from solvers.query.people import NOT_PEOPLE
 from solvers.working import Bar, Block, Cell, Equation, Heading, Symbol, Table, Working
 
 MAX_FEATURES = 100
 
 
 class Pair(NamedTuple):
-    """Two features' conditional mutual information given the class, in nats."""
+    """Two features' conditional mutual information given the class, in nats, and its test."""
 
     first: str
     second: str
     information: float
+    g2: float
+    df: int
+    thin: bool
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,23 +42,16 @@ class Dependences:
         return Independence.tested(self.sample.counts, Query(of, given, "indep"))
 
     def table(self, most: int | None = None) -> Table:
-        pairs, tested = self.pairs[:most], self.sample.counts.kind not in NOT_PEOPLE
+        pairs, tested = self.pairs[:most], self.sample.counts.kind == "counts"
         reach = max((pair.information for pair in pairs), default=0) or 1
-        made: dict[int, list[Cell]] = {}
-
-        def cell(row: int, column: int) -> Cell:
-            if row not in made:
-                *names, information = pairs[row]
-                test = result_cells(_tables(self.sample, *map(self.sample.counts.axis, names)))
-                made[row] = [Cell(information), Cell(Bar(information / reach)), *test]
-            return made[row][column]
-
-        columns = [(name,) for name in ("information", "", *("G²", "df", "p-value") * tested)]
-        rows = [(f"{pair.first}, {pair.second}",) for pair in pairs]
+        rows: list[list[str | Cell]] = [
+            [f"{pair.first}, {pair.second}", *_cells(pair, reach, tested)] for pair in pairs
+        ]
+        headers = ["features", "information", "", *["G²", "df", "p-value"] * tested]
         title = f"Dependence between features, given {self.sample.target.name}"
-        note = " ".join(["Conditional mutual information, in nats.", *self.notes()])
-        note += f" {THIN_TEST_NOTE}" * tested
-        return Table(title, ("features",), rows, ("",), columns, cell, self._working, note)
+        thinness = [THIN_TEST_NOTE] * (tested and any(pair.thin for pair in pairs))
+        note = " ".join(["Conditional mutual information, in nats.", *thinness, *self.notes()])
+        return Table.of(title, headers, rows, self._working, note)
 
     def report(self, most: int, explain: bool) -> list[Block]:
         if not self.pairs:
@@ -79,9 +74,7 @@ class Dependences:
     def _working(self, row: int, column: int, style: Style) -> Working:
         test = self.test(self.pairs[row])
         g2, n = Symbol("G²", test.tables.g2), Symbol("n", exact(test.tables.n))
-        reason = (
-            "What one feature says of the other once the class is known. Naive Bayes assumes 0:"
-        )
+        reason = "What one says of the other once the class is known; naive Bayes assumes 0:"
         information = Equation(Symbol("I", self.pairs[row].information), g2 / (2 * n), reason)
         blocks = [information, *summary(test)] if n.value else ["Nobody answered both."]
         return Working(test.title, blocks, style)
@@ -95,13 +88,15 @@ def dependences(model: NaiveBayes) -> Job[Dependences]:
     chosen = list(combinations(_most_telling(model), 2))
     for done, (first, second) in enumerate(chosen):
         yield from pace.report("Pairing features", done / len(chosen))
-        information = _tables(sample, first, second).information
-        pairs.append(Pair(sample.counts.names[first], sample.counts.names[second], information))
+        test = TwoWay(sample.counts.dense([len(sample.features), first, second]))
+        names = sample.counts.names[first], sample.counts.names[second]
+        pairs.append(Pair(*names, test.information, test.g2, test.df, test.thin))
     return Dependences(sample, sorted(pairs, key=lambda pair: -pair.information))
 
 
-def _tables(sample: Sample, first: int, second: int) -> TwoWay:
-    return TwoWay(sample.counts.dense([len(sample.features), first, second]))
+def _cells(pair: Pair, reach: float, tested: bool) -> list[Cell]:
+    test = result_cells(pair.g2, pair.df, pair.thin) if tested else []
+    return [Cell(pair.information), Cell(Bar(pair.information / reach), colour=0), *test]
 
 
 def _most_telling(model: NaiveBayes) -> list[int]:

@@ -85,6 +85,13 @@ class BayesRequest(Request[Counts]):
         """The class to show, or None for each."""
         return target.code(self.level) if self.level else positive_class(target)
 
+    def check(self, counts: Counts) -> Job[None]:
+        """Refuse now any name or level that the data does not have."""
+        model = yield from self.fit(counts)
+        Case.given(model, self.evidence)
+        self.group(model.sample.target)
+        names_across(self.across, counts)
+
     def answer(self, content: Counts, style: Style, explain: bool = False) -> Job[Report]:
         model = yield from self.fit(content)
         draft = _Draft(self, model, style, explain, notes=model_notes(model, self.given is None))

@@ -40,6 +40,8 @@ class Sample:
         axes = sorted({counts.axis(name) for name in features} or range(len(counts.names)))
         if features and goal in axes:
             raise InputError(f"{counts.names[goal]} is the target, so it cannot be a feature too.")
+        if not counts.total:
+            raise InputError("Every count is zero, so there is nobody to learn from.")
         labelled = counts.keep(counts.rows[:, goal] != MISSING)
         if not labelled.total:
             raise InputError(f"Nobody answered {counts.names[goal]}. Choose another target.")

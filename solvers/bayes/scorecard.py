@@ -5,11 +5,11 @@ from functools import partial
 
 import numpy as np
 
-from solvers.bayes.factors import term
 from solvers.bayes.validation import BINS, METHODS, Score, Validation
 from solvers.counts import Floats
 from solvers.names import counted
 from solvers.numbers import Style, exact, share
+from solvers.query.language import Term
 from solvers.working import (
     Block,
     Cell,
@@ -88,9 +88,11 @@ def confusion_table(result: Validation) -> Table:
 
     def explain(row: int, column: int, style: Style) -> Working:
         count, of = counts(row)[column], counts(row).sum()
-        actual = term(target, row % len(target.levels))
+        actual = Term.at(target, row % len(target.levels))
         said = (
-            f"predicts {term(target, column)}" if column < len(target.levels) else "has no answer"
+            f"predicts {Term.at(target, column)}"
+            if column < len(target.levels)
+            else "has no answer"
         )
         blocks: list[Block] = [
             f"Of the {counted(of, 'person', 'people')} with {actual}, it {said} for {count:,.0f}.",
@@ -197,7 +199,7 @@ def _score_working(result: Validation, row: int, column: int, style: Style) -> W
 def _stated(result: Validation) -> str:
     sample = result.model.sample
     positive = sample.positive
-    return "P(predicted class)" if positive is None else f"P({term(sample.target, positive)})"
+    return "P(predicted class)" if positive is None else f"P({Term.at(sample.target, positive)})"
 
 
 def _sum(terms: list[Expr]) -> Expr:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from solvers.bayes.comparison import ERROR, NAIVE, OBSERVED, Comparison
 from solvers.bayes.evidence import calculation, case_name
-from solvers.bayes.factors import equation, likelihood_table, prior_table, term
+from solvers.bayes.factors import equation, likelihood_table, prior_table
 from solvers.bayes.model import NaiveBayes
 from solvers.bayes.sample import Sample
 from solvers.bayes.verdict import verdict
@@ -132,7 +132,7 @@ def _prior(model: NaiveBayes) -> list[Block]:
     groups = range(min(len(target.levels), _MOST_CLASSES))
     return [
         f"Count each class, whatever the features{smoothed}, and divide by the total.",
-        *(equation(Query((term(target, group),)), model.prior(group)) for group in groups),
+        *(equation(Query((Term.at(target, group),)), model.prior(group)) for group in groups),
         prior_table(model),
     ]
 
@@ -143,7 +143,7 @@ def _likelihoods(model: NaiveBayes) -> list[Block]:
         return ["There are no features."]
     smoothed = f" Smoothing adds {model.smoothing} to each count." * bool(model.smoothing)
     method = f"Within each class, take the share at each level of a feature.{smoothed} For example,"
-    query = Query((term(sample.features[0], 0),), (term(sample.target, 0),))
+    query = Query((Term.at(sample.features[0], 0),), (Term.at(sample.target, 0),))
     shown = range(min(len(sample.features), _MOST_FEATURES))
     more = len(sample.features) - len(shown)
     return [

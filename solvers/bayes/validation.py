@@ -17,7 +17,7 @@ from solvers.working import Working
 
 Folds: TypeAlias = int | Literal["loo"]
 
-METHODS = ("naive Bayes", "full table", "majority class")
+METHODS = ("naive Bayes", "full table", "majority")
 BINS, MAX_FOLDS = 10, 10_000
 _MOST_TO_DEAL = 10**9
 

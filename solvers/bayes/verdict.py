@@ -197,7 +197,7 @@ def _assumption(model: NaiveBayes, style: Style) -> Job[str]:
     assumed = f"That the features are independent once {sample.target.name} is known."
     if not 2 <= len(sample.features) <= _MOST_PAIRED:
         return assumed
-    first, second, information = (yield from dependences(model)).pairs[0]
+    first, second, information, *_ = (yield from dependences(model)).pairs[0]
     if information < _ROUNDING:
         return f"{assumed} Here, that holds for every pair."
     return (

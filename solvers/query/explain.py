@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from solvers.counts import MISSING, Kind
 from solvers.numbers import Style, exact, share
-from solvers.query.language import Query, written
+from solvers.query.language import written
 from solvers.query.people import is_thin, matching, people
 from solvers.query.probabilities import Probabilities, Z, wilson
 from solvers.working import Block, Equation, Num, Sum, Symbol, Words, Working
@@ -17,20 +17,23 @@ _MOST_TERMS, _MOST_ROWS, _MOST_WORKED = 16, 5000, 32
 def cell_working(answer: Probabilities, index: int, measure: str, style: Style) -> Working:
     """`measure` is the heading of the cell's column, and decides what comes first."""
     query, count, of = answer.layout.cell_query(index), answer.count[index], answer.of[index]
-    first, *rest = share_blocks(query, count, of, answer.counts.kind)
+    first, *rest = share_blocks(
+        written(query.of), written(query.given), count, of, answer.counts.kind
+    )
     counting, interval = [first, *rest, *_sums(answer, index)], _interval(answer, index)
     if measure == "EM":
         blocks = [*_em(answer, index, style), *counting]
     elif measure in ("low", "high") and interval:
         blocks = [first, *interval, *rest]
+    elif ends := answer.interval(index):
+        blocks = [*counting, f"The 95% interval is {style(ends[0])} to {style(ends[1])}."]
     else:
-        blocks = counting + interval
+        blocks = counting
     return Working(answer.respondents.title(query), blocks, style)
 
 
-def share_blocks(query: Query, count: float, of: float, kind: Kind) -> list[Block]:
+def share_blocks(event: str, condition: str, count: float, of: float, kind: Kind) -> list[Block]:
     """One count over another: who they are, the division, and how far to trust it."""
-    event, condition = written(query.of), written(query.given)
     k, n = Symbol("k", exact(count)), Symbol("n", exact(of))
     division = Equation(Symbol("p", share(count, of)), k / n)
     if not of:

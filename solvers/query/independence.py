@@ -139,7 +139,7 @@ class Independence:
     def stratum(self, index: int) -> str:
         """One stratum in words: `Dept=A`."""
         levels = zip(self.strata.variables, self.strata.rows[index], strict=True)
-        return written(Term(v.name, "=", (v.levels[code],)) for v, code in levels) or "all"
+        return written(Term.at(variable, code) for variable, code in levels) or "all"
 
     def data(self, style: Style) -> dict[str, Any]:
         """The answer as JSON."""

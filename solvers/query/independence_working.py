@@ -46,7 +46,7 @@ def result_table(test: Independence) -> Table:
     labels = ["all", *map(test.stratum, parts)]
     if test.kind == "counts":
         headers = ["n", "G²", "df", "p-value"]
-        cells = [[Cell(exact(table.n)), *result_cells(table)] for table in tables]
+        cells = [[Cell(exact(t.n)), *result_cells(t.g2, t.df, t.thin)] for t in tables]
     else:
         headers = ["total", "mutual information"]
         cells = [[Cell(exact(table.n)), Cell(table.information)] for table in tables]
@@ -56,11 +56,11 @@ def result_table(test: Independence) -> Table:
     return Table.of(test.title, ["stratum", *headers], rows, explain, THIN_TEST_NOTE * thin)
 
 
-def result_cells(tables: TwoWay) -> list[Cell]:
+def result_cells(g2: float, df: int, thin: bool) -> list[Cell]:
     """G², its degrees of freedom and its p-value."""
-    p = chi2_tail(tables.g2, tables.df) if tables.df else None
-    tail = Cell("< 1e−300" if p == 0 else p, mark=THIN_TEST_MARK * tables.thin, significant=True)
-    return [Cell(tables.g2), Cell(tables.df), tail]
+    p = chi2_tail(g2, df) if df else None
+    tail = Cell("< 1e−300" if p == 0 else p, mark=THIN_TEST_MARK * thin, significant=True)
+    return [Cell(g2), Cell(df), tail]
 
 
 def conclusion(test: Independence) -> str:

@@ -52,6 +52,15 @@ class Term:
     operator: Literal["", "=", "!=", "in", "not in"] = ""
     levels: tuple[str, ...] = ()
 
+    @classmethod
+    def at(cls, variable: Variable, code: int | None) -> Self:
+        """A variable at one of its levels, or else ranging over them."""
+        return (
+            cls(variable.name)
+            if code is None
+            else cls(variable.name, "=", (variable.levels[code],))
+        )
+
     @property
     def ranges(self) -> bool:
         return not self.operator

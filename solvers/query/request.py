@@ -53,9 +53,12 @@ class QueryRequest(Request[Counts]):
         """The variables that the queries use, as they were typed."""
         return tuple(dict.fromkeys(name for query in self.parsed for name in query.names))
 
+    def resolved(self, counts: Counts) -> list[Query]:
+        return [query.resolve(counts.variables) for query in self.parsed]
+
     def solve(self, counts: Counts, digits: int = Style.digits) -> Job[list[Answer]]:
         answers: list[Answer] = []
-        for query in [query.resolve(counts.variables) for query in self.parsed]:
+        for query in self.resolved(counts):
             yield Progress("Counting")
             if query.kind == "indep":
                 answers.append(Independence.tested(counts, query))

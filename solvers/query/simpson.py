@@ -62,7 +62,7 @@ def _reversal(answer: Probabilities, compared: int, held: Sequence[int]) -> str:
         mostly = (2 * against > len(within)) & (pooled * overall < 0) & (abs(overall) > Z * noise)
         for event in np.flatnonzero((against == len(within)) | mostly).tolist():
             order = [0, 1] if overall[event] > 0 else [1, 0]
-            ahead, behind = (_level(strata[compared], pair[side]) for side in order)
+            ahead, behind = (Term.at(strata[compared], pair[side]) for side in order)
             rates = [percent(k[side, :, event].sum(), n[side, :, event].sum()) for side in order]
             some = "all" if against[event] == len(within) else f"{against[event]} of the"
             groups = "both" if len(within) == 2 else f"{some} {len(within)}"
@@ -84,7 +84,3 @@ def _arranged(
     rest = [axis for axis in range(table.ndim) if axis not in kept]
     summed: Floats = table.transpose(rest + kept).sum(tuple(range(len(rest))))
     return summed.reshape(len(summed), -1, summed.shape[-1])
-
-
-def _level(variable: Variable, code: int) -> Term:
-    return Term(variable.name, "=", (variable.levels[code],))

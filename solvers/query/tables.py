@@ -93,8 +93,8 @@ class _Cells:
     def bar(self, index: int) -> Cell:
         p = float(self.answer.at(index) or 0) / self.hottest
         if interval := self.answer.interval(index):
-            return Cell(Bar(interval[1] / self.hottest, interval[0] / self.hottest, p))
-        return Cell(Bar(p))
+            return Cell(Bar(interval[1] / self.hottest, interval[0] / self.hottest, p), colour=0)
+        return Cell(Bar(p), colour=0)
 
     def em(self, index: int) -> Cell:
         p = self.answer.em_at(index)

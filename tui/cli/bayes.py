@@ -64,7 +64,10 @@ def bayes(
     """Naive Bayes, beside the observed table."""
     request = BayesRequest(**options)
     if predict is None:
-        output.deliver(_read(source, reading, request), request)
+        document = _read(source, reading, request)
+        if output.open:
+            watch(request.check(document.content))
+        output.deliver(document, request)
         return
 
     from tui.cli.bayes_rows import check_options, write_predictions

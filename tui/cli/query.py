@@ -39,7 +39,7 @@ def query(source: str, reading: Reading, output: Output, **options: Any) -> None
     request = QueryRequest(**options)
     names, found = request.names, Source.find(source)
     document = watch(read_source(found, reading, needed=names))
-    for_em = request.em and _leaves_people_out(request, document.content)
+    for_em = _leaves_people_out(request, document.content) and request.em
     if output.open or (for_em and _quick_to_read(found)):
         whole = _every_column(found, reading, names)
         document, request = whole or document, replace(request, em=request.em and bool(whole))
@@ -49,7 +49,8 @@ def query(source: str, reading: Reading, output: Output, **options: Any) -> None
 
 
 def _leaves_people_out(request: QueryRequest, counts: Counts) -> bool:
-    asked = [counts.axis(name) for q in request.parsed if q.kind == "P" for name in q.names]
+    queries = request.resolved(counts)
+    asked = [counts.axis(name) for each in queries if each.kind == "P" for name in each.names]
     return bool((counts.rows[:, asked] == MISSING).any())
 
 

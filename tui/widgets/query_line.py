@@ -64,7 +64,7 @@ class QueryLine(Input):
 
     def __init__(self, id: str | None = None) -> None:
         super().__init__(placeholder="P(A=x | B, C)", id=id)
-        self.border_title = "Query"
+        self.border_title = "Query (esc leaves)"
         self.variables: Sequence[Variable] = ()
         self.history: list[str] = []
         self._recalled = 0

@@ -2,8 +2,9 @@
 
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from typing import Any, Self
 
 from solvers.bayes.comparison import MAX_TABLE
@@ -12,7 +13,7 @@ from solvers.counts import Counts, Variable
 from solvers.job import Job
 from solvers.numbers import Style
 from solvers.query.language import Query, Term, parse_names, written
-from solvers.query.probabilities import Show
+from solvers.query.probabilities import SHOWS, Show
 from solvers.query.request import QueryRequest
 from solvers.request import Report, Request
 
@@ -20,6 +21,9 @@ _OUTCOME = re.compile(
     r"target|label|outcome|result|response|diagnosis|y|surviv(al|ed)|admit(ted)?|churn(ed)?", re.I
 )
 _FEW_CLASSES, _MOST_JOINT = 8, 16
+_SMOOTHINGS = [
+    Fraction(amount) for amount in ["0", "0.01", "0.1", "0.5", "1", "2", "5", "10", "100", "1000"]
+]
 
 
 @dataclass(frozen=True)
@@ -63,7 +67,17 @@ class Bench(Request[Counts]):
 
     def shown(self, counts: Counts) -> BayesRequest | QueryRequest:
         """The request whose answer is the current view."""
-        return self.asked(counts) if self.view in ("Joint", "Query") else self.modelled
+        return self.asked(counts) if self.counting else self.modelled
+
+    @property
+    def counting(self) -> bool:
+        """Whether the view only counts, and has no model in it."""
+        return self.view in ("Joint", "Query")
+
+    @property
+    def modelling(self) -> Self:
+        """On a view in which a change to the model can be seen."""
+        return replace(self, view="Compare") if self.counting else self
 
     @property
     def modelled(self) -> BayesRequest:
@@ -104,10 +118,29 @@ class Bench(Request[Counts]):
     def with_bayes(self, **changes: Any) -> Self:
         return replace(self, bayes=replace(self.bayes, **changes))
 
-    def with_evidence(self, evidence: Iterable[tuple[str, str]], counts: Counts) -> Self:
-        """With those of these names and levels that are of features."""
-        levels = dict(evidence)
-        names = [feature.name for feature in self.features(counts) if feature.name in levels]
+    def with_next_measure(self) -> Self:
+        """From a view of the model, this goes to the counts of the observed table."""
+        if not self.counting:
+            return replace(self, view="Query", queries=(), show="counts")
+        return replace(self, show=SHOWS[(SHOWS.index(self.show) + 1) % len(SHOWS)])
+
+    def with_next_class(self, counts: Counts) -> Self:
+        target = self.target(counts)
+        group, levels = (
+            self.bayes.group(target),
+            [*target.levels, *[""] * (len(target.levels) != 2)],
+        )
+        return self.with_bayes(level=levels[0 if group is None else (group + 1) % len(levels)])
+
+    def smoothed(self, step: int, counts: Counts) -> Self:
+        """With the next of the usual amounts of smoothing, up or down."""
+        now = self.modelled.amount(counts.kind)
+        further = (amount for amount in _SMOOTHINGS[::step] if (amount - now) * step > 0)
+        return self.with_bayes(smoothing=next(further, now))
+
+    def with_evidence(self, levels: Mapping[str, str], counts: Counts) -> Self:
+        """With those of these levels that are of features, and are not blank."""
+        names = [feature.name for feature in self.features(counts) if levels.get(feature.name)]
         return self.with_bayes(given=written(Term(name, "=", (levels[name],)) for name in names))
 
     def with_target(self, name: str) -> Self:
@@ -117,13 +150,11 @@ class Bench(Request[Counts]):
     def with_features(self, names: Sequence[str], counts: Counts) -> Self:
         every = len(names) == len(self.candidates(counts))
         chosen = self.with_bayes(features="" if every else written(names))
-        return chosen.with_evidence(self.evidence(counts).items(), counts)
+        return chosen.with_evidence(self.evidence(counts), counts)
 
     def _observed(self, counts: Counts) -> Query:
         target = self.target(counts)
-        group = self.bayes.group(target)
-        asked = Term(target.name, "=", (target.levels[group],)) if group is not None else None
-        return Query((asked or Term(target.name),), self._tabled(counts))
+        return Query((Term.at(target, self.bayes.group(target)),), self._tabled(counts))
 
     def _tabled(self, counts: Counts) -> tuple[Term, ...]:
         """The features, or as many of the first as one table can hold."""

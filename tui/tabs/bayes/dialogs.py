@@ -1,12 +1,13 @@
 """The Bayes tab's questions. Each dialog closes with a new bench."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from fractions import Fraction
 
 from textual.binding import Binding
+from textual.content import Content
 from textual.widget import Widget
-from textual.widgets import SelectionList
+from textual.widgets import OptionList
 
 from solvers.bayes.validation import parse_folds
 from solvers.counts import Counts, Variable
@@ -23,14 +24,14 @@ _CONVENTIONS = {"textbook": (0, False), "scikit-learn": (1, False), "Weka": (1, 
 _TYPED, _NO_YES = "as below", ("no", "yes")
 
 
-def view_menu(bench: Bench, counts: Counts) -> Menu[Bench]:
+def view_menu(bench: Bench) -> Menu[Bench]:
     items = [
         Item(f"{name:8}", replace(bench, view=name), v.key, v.does) for name, v in VIEWS.items()
     ]
     return Menu("Go to a view", items, current=list(VIEWS).index(bench.view))
 
 
-def target_menu(bench: Bench, counts: Counts) -> Menu[Bench]:
+def _target_menu(bench: Bench, counts: Counts) -> Menu[Bench]:
     variables = [variable for variable in counts.variables if variable.levels]
     names = [variable.name for variable in variables]
     items = [
@@ -48,7 +49,7 @@ def value_menu(bench: Bench, counts: Counts, feature: Variable) -> Menu[str]:
     return Menu(feature.name, items, current=levels.index(now) if now in levels else 0)
 
 
-def smoothing_form(bench: Bench, counts: Counts) -> Form[Bench]:
+def _smoothing_form(bench: Bench, counts: Counts) -> Form[Bench]:
     def accept(convention: str, typed: str, prior: str) -> Bench:
         amount = parse_number(typed, "Smoothing") if typed.strip() else None
         smoothing, smooth_prior = _CONVENTIONS.get(convention, (amount, prior == _NO_YES[1]))
@@ -72,7 +73,7 @@ def smoothing_form(bench: Bench, counts: Counts) -> Form[Bench]:
     return Form("Smoothing", fields, accept, "Smoothing stops a count of zero ruling a class out.")
 
 
-def folds_form(bench: Bench, counts: Counts) -> Form[Bench]:
+def _folds_form(bench: Bench, counts: Counts) -> Form[Bench]:
     def accept(folds: str, seed: str) -> Bench:
         if not (seed.strip().isdecimal() and len(seed) < 19):
             raise InputError(f"The seed must be a whole number, not '{seed}'.")
@@ -86,45 +87,54 @@ def folds_form(bench: Bench, counts: Counts) -> Form[Bench]:
     return Form("How people are held out", fields, accept)
 
 
-class FeatureList(Dialog[Bench]):
-    DEFAULT_CSS = """
-    FeatureList SelectionList, FeatureList SelectionList:focus {
-        max-height: 16;
-        padding: 0;
-        border: none;
-        background: $background;
-        background-tint: transparent;
-        scrollbar-size-vertical: 1;
-        & > .option-list--option-highlighted { text-style: bold reverse; }
-    }
-    """
-    BINDINGS = [Binding("escape", "close", "cancel")]
+class FeatureList(Menu[Bench]):
+    """A menu whose lines are ticked, rather than chosen."""
+
+    BINDINGS = [Binding("a", "tick_all", "all or none"), Binding("escape", "close", "cancel")]
 
     def __init__(self, bench: Bench, counts: Counts) -> None:
-        super().__init__("The features to predict from")
+        super().__init__("The features to predict from", [])
         self._bench, self._counts = bench, counts
-        chosen = {feature.name for feature in bench.features(counts)}
-        names = [variable.name for variable in bench.candidates(counts)]
-        self._ticks = _Ticks(*((plain(name), name, name in chosen) for name in names))
+        self._names = [variable.name for variable in bench.candidates(counts)]
+        self._ticked = {feature.name for feature in bench.features(counts)}
+        self._lines = _Ticks(*map(self._line, self._names))
 
     def body(self) -> Iterable[Widget]:
-        yield self._ticks
+        yield self._lines
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        event.prevent_default()
+        name = self._names[event.option_index]
+        self._ticked ^= {name}
+        self._lines.replace_option_prompt_at_index(event.option_index, self._line(name))
+
+    def action_tick_all(self) -> None:
+        self._ticked = set() if len(self._ticked) == len(self._names) else set(self._names)
+        at = self._lines.highlighted
+        self._lines.set_options(map(self._line, self._names)).highlighted = at
 
     def action_submit(self) -> None:
-        if self._ticks.selected:
-            self.close(self._bench.with_features(self._ticks.selected, self._counts))
+        if chosen := [name for name in self._names if name in self._ticked]:
+            self.close(self._bench.with_features(chosen, self._counts))
         else:
-            self.notify("Choose at least one feature.", severity="error")
+            self.notify("Tick at least one feature, with space.", severity="error")
+
+    def _line(self, name: str) -> Content:
+        return plain(f" [{'x' if name in self._ticked else ' '}] {name}")
 
 
-class _Ticks(SelectionList[str]):
+class _Ticks(OptionList):
     BINDINGS = [
         Binding("space", "select", "tick"),
-        Binding("a", "all", "all or none"),
         Binding("enter", "screen.submit", "done"),
         Binding("j", "cursor_down", show=False),
         Binding("k", "cursor_up", show=False),
     ]
 
-    def action_all(self) -> None:
-        self.deselect_all() if len(self.selected) == self.option_count else self.select_all()
+
+ABOUT_THE_MODEL: dict[str, Callable[[Bench, Counts], Dialog[Bench]]] = {
+    "target": _target_menu,
+    "features": FeatureList,
+    "smoothing": _smoothing_form,
+    "folds": _folds_form,
+}

@@ -6,7 +6,10 @@ from textual.app import ComposeResult
 from textual.containers import Container
 from textual.geometry import Region
 
-from solvers.working import Bullets, Plot, Table
+from solvers.working import Plot, Table
+from tui.render.lines import wrap
+from tui.render.look import Look
+from tui.render.text import Page
 from tui.tabs.bayes.views import Pane, Scene
 from tui.widgets.base_app import app_of
 from tui.widgets.panel import Panel
@@ -113,15 +116,13 @@ class Display(Container):
 
 def _lines(pane: Pane, width: int) -> int:
     """The height at which a pane shows all that it holds."""
-    content, room = pane.content, max(width - 2 * _FRAME - 4, 1)
+    content, room = pane.content, width - 2 * _FRAME
     if isinstance(content, Plot):
         return _BOUNDLESS
     if isinstance(content, Table):
-        return _FRAME + len(content.column_names) + len(content.rows) - len(content.note) // -room
-    paragraphs = (
-        block.items if isinstance(block, Bullets) else [str(block)] for block in content.blocks
-    )
-    return _FRAME + sum(-(len(text) // -room) for texts in paragraphs for text in texts)
+        note = len(wrap(content.note, room)) if content.note else 0
+        return _FRAME + len(content.column_names) + len(content.rows) + note
+    return _FRAME + len(list(Page(content.style, Look(), room, tight=True).lines(content)))
 
 
 def _shared(wants: Sequence[int], height: int) -> list[int]:

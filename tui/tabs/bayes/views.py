@@ -48,6 +48,7 @@ class Scene:
     Attributes:
         aside: goes under the working, on a screen with room for it.
         crowded: on a small screen, the panes need the room that the working would have.
+        worded: it has numbers in sentences, so a new number style means making it again.
         query: what the first pane answers, if it can be pivoted.
         cases: the first pane's rows, if they are a list of cases.
     """
@@ -55,6 +56,7 @@ class Scene:
     bands: Sequence[Sequence[Pane]]
     aside: Pane | None = None
     crowded: bool = False
+    worded: bool = False
     query: Query | None = None
     cases: Comparison | None = None
 
@@ -124,9 +126,9 @@ class Stage:
         request = self.bench.modelled
         result = yield from validation((yield from self._model()), request.validate, request.seed)
         scores = Pane(scorecard.score_table(result), about.SCORES, "K: choose the folds")
-        confusion = Pane(scorecard.confusion_table(result), about.CONFUSION, share=11)
-        plot = Pane(scorecard.calibration_plot(result), about.CALIBRATION, share=9)
-        table = Pane(scorecard.calibration_table(result), about.CALIBRATION, share=12, secret=True)
+        confusion = Pane(scorecard.confusion_table(result), about.CONFUSION)
+        plot = Pane(scorecard.calibration_plot(result), about.CALIBRATION)
+        table = Pane(scorecard.calibration_table(result), about.CALIBRATION, secret=True)
         bands = [[confusion, table], [plot]] if self.roomy else [[confusion, plot]]
         return Scene([[scores], *bands], crowded=True)
 
@@ -153,9 +155,10 @@ class Stage:
         return comparison.table(measures, self._group, across)
 
     def _scene(self, comparison: Comparison, bands: list[list[Pane]]) -> Scene:
+        scene = Scene(bands, worded=len(bands) > 1)
         if comparison.whole:
-            return Scene(bands, query=comparison.query(self._group))
-        return Scene(bands, cases=comparison)
+            return replace(scene, query=comparison.query(self._group))
+        return replace(scene, cases=comparison)
 
     def _verdict(self, comparison: Comparison) -> Job[list[list[Pane]]]:
         errors = _titled(self._compared(comparison, ERROR), "(f) Naive Bayes − observed: {}")
