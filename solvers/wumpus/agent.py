@@ -38,10 +38,10 @@ def advise(game: Game, solution: Solution, style: Style | None = None) -> Advice
         turned = game.face(routes[target])
         after = turned.shoot() if target in board.beside(game.at) else turned.forward()
         return Advice(f"Shoot into {target}, to make it the safest room to try.", target, after)
-    if not goal or risk >= _TOO_RISKY:
-        return _leave(game, routes, "No room is left that is more likely safe than not")
     style = style or Style()
-    chance = cell(solution.chance(goal, "danger"), style).text(style)
+    chance = cell(solution.chance(goal, "danger") if goal else 1, style).text(style)
+    if not goal or risk >= _TOO_RISKY:
+        return _leave(game, routes, f"The least risk left is {chance}, which is too high")
     why = f"its risk of {chance} is the least" if risk else "it is certainly safe"
     return Advice(f"Go to {goal}: {why}.", goal, game.face(routes[goal]).forward())
 

@@ -98,10 +98,11 @@ def why_clear(board: Board, centre: Room, others: Sequence[Room]) -> str:
     """How these rooms rule out a pit in the neighbours of another."""
     visited = [room for room in others if room in board.beside(centre)]
     quiet = [room for room in others if room not in visited]
-    parts = [f"{named(visited)} {'was' if len(visited) == 1 else 'were'} visited"] * bool(visited)
-    if quiet:
-        parts.append(f"{named(quiet)} felt {felt(board, quiet[0])}")
-    return ", and ".join(parts)
+    were = f"{named(visited)} {'was' if len(visited) == 1 else 'were'} visited"
+    if not quiet:
+        return were
+    next_to = f"next to {named(quiet, 'or')}, which felt {felt(board, quiet[0])}"
+    return f"{were}, and the rest are {next_to}" if visited else f"each is {next_to}"
 
 
 def _wumpus_conflicts(board: Board) -> Iterator[Impossible]:

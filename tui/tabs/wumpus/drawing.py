@@ -53,24 +53,23 @@ def choose_size(board: Board, width: int, height: int, least: int, compact: bool
 
 def room_lines(face: Face, size: Size, style: Style, look: Look) -> list[Segment]:
     """The inside of one room: a segment for each of its lines."""
-    ground = _ground(face, look)
+    ground, tags = _ground(face, look), face.tags
     if size.compact:
-        return [Segment(face.glyph.rjust(size.width), _inked(ground, face.tags[:1], look))]
-    value = (
-        face.value if isinstance(face.value, str | None) else brief(face.value, style, size.width)
-    )
-    number = ground + (look.strong if face.tags and face.heat is not None else None)
-    rows = [(value, number)] if value else []
-    spare = size.height - len(rows)
-    if len(face.tags) <= spare:
-        rows += [(_words(tag, size.width), _inked(ground, [tag], look)) for tag in face.tags]
-    elif spare:
-        *own, rest = (*([tag] for tag in face.tags[: spare - 1]), face.tags[spare - 1 :])
-        rows += [(_together(tags, size.width), _inked(ground, tags, look)) for tags in (*own, rest)]
+        ink = _inked(ground, tags[:1], look) if tags or not face.heat else ground + look.dim
+        return [Segment(face.glyph.rjust(size.width), ink)]
+    # Without walls, a space parts each room from the next.
+    width = size.width - (not size.walls)
+    value = face.value if isinstance(face.value, str | None) else brief(face.value, style, width)
+    if value and size.height == 1:
+        value = value.replace("0.", ".", 1)
+        signs = "".join(tag.sign for tag in tags if tag.sign != value)[: width - len(value)]
+        rows = [((signs + value).rjust(min(width, style.digits + 2)), _inked(ground, tags, look))]
     else:
-        signs = "".join(tag.sign for tag in face.tags if tag.sign != value)
-        text = (value or "").removeprefix("0" * ("." in (value or "") and len(signs) > 0))
-        rows = [(signs[: size.width - len(text)] + text, number)]
+        rows = [(value, ground + (look.strong if tags else None))] if value else []
+        # Each tag has a line to itself while there are enough, and the rest share the last.
+        own = size.height - len(rows) - 1
+        for line in filter(None, (*([tag] for tag in tags[:own]), tags[own:])):
+            rows.append((_together(line, width), _inked(ground, line, look)))
     blank = [("", ground)]
     rows = (blank * ((size.height - len(rows)) // 2) + rows + blank * size.height)[: size.height]
     return [Segment(f"{text:^{size.width}}"[: size.width], ink) for text, ink in rows]

@@ -73,7 +73,7 @@ class Scene:
         if game and room == game.at:
             ahead += [Tag(_ARROWS[game.facing], "you")] + [GOLD] * game.glitter
         if mark in VISITED:
-            tags = ahead + ([] if ahead and mark == "o" else _PERCEPTS[mark])
+            tags = ahead + _PERCEPTS[mark]
             return Face(None, tags, "x" if mark == "x" and not ahead else tags[0].sign, True)
         ahead += [PIT] * (mark == "p")
         if mark == "p" and (hidden or not self.solution or self.layer == "pit"):
@@ -92,6 +92,8 @@ class Scene:
         if self.layer == "pit" and solution.hunt.stenches and solution.hunt.lairs[at]:
             share = brief(solution.chance(room, "wumpus"), Style(digits), digits + 2)
             tags = [*tags, WUMPUS._replace(word=f"W {share}")]
+        if self.layer != "wumpus" and solution.pit[at] == 1 and PIT not in tags:
+            tags = [PIT, *tags]
         if room in self._safest:
             tags = [SAFEST, *tags]
         glyph = tags[0].sign if tags else _glyph(chance)
@@ -136,7 +138,7 @@ def brief(chance: Number, style: Style, width: int) -> str:
 
 
 def _glyph(chance: Fraction | float) -> str:
-    """The nearest tenth from 1 to 9, so that only a proof looks like one."""
+    """The nearest tenth from 1 to 9, so that only a proof looks like one. A pit has its tag."""
     if chance in (0, 1):
-        return PIT.sign if chance else "0"
+        return WUMPUS.sign if chance else "0"
     return str(min(max(int(chance * 10 + 0.5), 1), 9))

@@ -125,7 +125,8 @@ class WumpusTab(Tab[Board, WumpusRequest]):
         return super().answer(style, explain)
 
     def open(self, document: Document[Board], request: WumpusRequest | None = None) -> None:
-        self.player.action_leave()
+        if self.game:
+            self.player.action_leave()
         self.scene = Scene(document.content)
         self.editor.cursor, self.editor.compact = Room(1, 1), None
         super().open(document, request)
@@ -219,7 +220,7 @@ class WumpusTab(Tab[Board, WumpusRequest]):
                 self._plotter.start(paced(curves(solution, room)), self.plot.show, self._no_plot)
             else:
                 self._plotter.cancel()
-                self.plot.say("", "Plot")
+                self.plot.say("There is no answer to plot.", "Plot")
 
     def _no_plot(self, error: InputError) -> None:
         self.plot.say(str(error), "Plot")
