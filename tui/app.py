@@ -59,6 +59,7 @@ class Probtui(BaseApp):
         key("ctrl+p", "command_palette", "palette", "Search all the actions"),
         key("question_mark,f1", "help", "help", "Help on this panel, and all the keys"),
         key("q,ctrl+c", "quit", "quit", "Quit"),
+        Binding("ctrl+q", "quit", show=False, priority=True),
     ]
 
     def __init__(self, start: Start | None = None) -> None:

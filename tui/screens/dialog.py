@@ -44,7 +44,7 @@ class Dialog(ModalScreen[T | None]):
     }
     """
     AUTO_FOCUS = "*"
-    BINDINGS = [Binding("escape", "close", "close")]
+    BINDINGS = [Binding("escape", "close", "close"), Binding("ctrl+c", "close", show=False)]
 
     def __init__(self, title: str, intro: str = "") -> None:
         super().__init__()

@@ -1,0 +1,55 @@
+from decimal import ROUND_HALF_UP, Decimal
+from fractions import Fraction
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from solvers import InputError, Style
+from solvers.names import find, natural_key
+from solvers.numbers import exact, parse_count, parse_number
+
+
+@given(st.integers(0, 10**7), st.integers(0, 6))
+def test_halves_round_up_in_fractions_and_in_floats(millionths, digits):
+    expected = str((Decimal(millionths) / 10**6).quantize(Decimal(10) ** -digits, ROUND_HALF_UP))
+    assert Style(digits)(Fraction(millionths, 10**6)) == expected
+    assert Style(digits)(millionths / 10**6) == expected
+
+
+def test_a_numbers_type_says_how_it_prints():
+    numbers = (7, Fraction(2, 3), 2 / 3, None, Fraction(1, 10**60))
+    assert list(map(Style(2), numbers)) == ["7", "0.67", "0.67", "undefined", "0.00"]
+    assert list(map(Style(2, True), numbers)) == ["7", "2/3", "≈0.67", "undefined", "≈0.00"]
+
+
+def test_small_numbers_can_keep_their_figures():
+    numbers = (0.5, 0.0064, 3.1e-7, Fraction(1, 10**400), -2e-9, 0.0)
+    assert list(map(Style().significant, numbers)) == [
+        "0.5000", "0.006400", "3.100e−7", "1.000e−400", "−2.000e−9", "0.0000",
+    ]  # fmt: skip
+
+
+def test_numbers_as_people_type_them():
+    assert {parse_number(text, "p") for text in ("0.2", " 1/5", "20%", "2e-1")} == {Fraction(1, 5)}
+    assert (parse_count("1,191"), exact(0.1 + 0.2)) == (1191, Fraction(3, 10))
+    for bad in ("", "nan", "1/0", "1e999999999"):
+        with pytest.raises(InputError):
+            parse_number(bad, "p")
+    for bad in ("2,5", "-1", "inf"):
+        with pytest.raises(InputError):
+            parse_count(bad)
+
+
+def test_names_match_in_any_case_unless_that_is_ambiguous():
+    assert find("class", ["Age", "Class"], "variable") == 1
+    assert find("aa", ["AA", "aa"], "level") == 1
+    with pytest.raises(InputError, match="'AA' or 'aa'"):
+        find("Aa", ["AA", "aa"], "level")
+    with pytest.raises(InputError, match="Did you mean 'Class'"):
+        find("Clas", ["Age", "Class"], "variable")
+
+
+def test_levels_sort_naturally():
+    ordered = ["-1", "2", "2.5", "10", "q2", "Q10", "yes"]
+    assert sorted(ordered[::-1], key=natural_key) == ordered

@@ -1,0 +1,125 @@
+import csv
+import io
+from collections import Counter
+from pathlib import Path
+
+import pytest
+
+from tests.support import ask, refusal, run, show
+
+
+def rows_of(text):
+    return list(csv.DictReader(io.StringIO(text)))
+
+
+def test_the_answer_has_every_documented_key():
+    fit = ask("em", "survey")
+    assert (fit["n"], fit["converged"], fit["identified"], fit["parameters"]) == (
+        512,
+        True,
+        True,
+        3,
+    )
+    assert fit["cells"][0]["levels"] == {"ML": "like", "Maths": "like"}
+    assert (fit["cells"][0]["p"], fit["cells"][0]["se"]) == pytest.approx((0.57777, 0.0267899))
+    assert {
+        "iterations",
+        "log_likelihood",
+        "bic",
+        "missing_information",
+        "mcar",
+        "notes",
+        "warnings",
+    } < set(fit)
+
+
+def test_a_trace_runs_until_it_settles_or_for_so_many_steps():
+    fit = ask("em", "survey", "--trace", "--digits", 2)
+    assert ([step["t"] for step in fit["trace"]], fit["settled_at"]) == ([0, 1, 2, 3, 4], 4)
+    trace = ask("em", "survey", "--steps", 6, "--fractions")["trace"]
+    assert [trace[t]["cells"][0]["fraction"] for t in (0, 1, 6)] == ["15/22", "23109/39130", None]
+    assert len(rows_of(show("em", "survey", "--steps", 6, "--format", "csv"))) == 7
+
+
+def test_an_estimate_never_passes_for_a_fraction():
+    assert "≈0.5778" in show("em", "survey", "--fractions")
+    assert ask("em", "titanic", "--fractions")["cells"][0]["fraction"] == "5/2201"
+
+
+def test_queries_have_errors_and_bounds():
+    cell = ask("em", "survey", "--query", "P(Maths=like | ML=like)")["results"][0]["cells"][0]
+    assert cell["bounds"] == pytest.approx([150 / 360, 355 / 380])
+    assert cell["interval"][0] < cell["p"] < cell["interval"][1]
+
+
+def test_what_is_not_identified_is_null_with_its_range():
+    fit = ask("em", "-", stdin="A,B,count\na,,30\nb,,70\n,x,40\n,y,60\n")
+    assert (fit["cells"][0]["p"], fit["cells"][0]["range"], fit["mcar"]) == (None, [0, 0.3], None)
+    assert "nobody answered both A and B" in fit["warnings"][0]
+
+
+def test_a_trapped_fit_prints_its_results_and_exits_with_1():
+    done = run(
+        "em", "-", "--start", "complete", stdin="A,B,count\na,x,5\na,y,3\nb,x,3\nb,,40\n,y,40\n"
+    )
+    assert done.exit_code == 1
+    assert "not converged" in done.stdout and "trapped" in done.stdout
+
+
+def test_a_comparison_lists_its_models_and_answers_with_the_best():
+    fit = ask("em", "values", "--classes", "1-2", "--plot", "bic.svg")
+    assert [model["model"] for model in fit["models"]] == ["2 classes", "1 class"]
+    assert fit["classes"][0]["share"] == pytest.approx(0.72075, abs=1e-5)
+    assert "BIC" in Path("bic.svg").read_text()
+
+
+def test_assigned_classes_stay_in_line_after_an_incomplete_row(file):
+    people = ["y,y,y,y", "n,n,n,n", "y,,y,y", ",,,", "n,n,,n", "y,y,y,y", "y,n,y,y", "n,n,y,n"] * 9
+    path = file("id,A,B,C,D\n" + "".join(f"p{i},{row}\n" for i, row in enumerate(people)))
+    rows = rows_of(show("em", path, "--classes", 2, "--assign"))
+    assert [row["id"] for row in rows] == [f"p{i}" for i in range(72)]
+    assert "".join(row["predicted"] for row in rows) == "12112112" * 9
+    assert float(rows[3]["P(class=1)"]) == pytest.approx(4 / 7, abs=0.01)
+
+
+def test_imputation_is_seeded_and_changes_only_the_gaps(file):
+    path = file("note,A,B,count\nn1,Yes,x,30\nn2,no,y,20\nn3,Yes ,NA,12\nn4,,y,9\nn5,no,x,2\n")
+    command = ("em", path, "--columns", "A,B", "--impute", 3)
+    rows = rows_of(text := show(*command))
+    assert text == show(*command) != show(*command, "--seed", 1)
+    totals = Counter()
+    for row in rows:
+        totals[row["imputation"], row["note"]] += int(row["count"])
+        assert row["A"] and row["B"] in "xy"
+    assert list(totals.values()) == [30, 20, 12, 9, 2] * 3
+    assert {row["A"] for row in rows if row["note"] == "n3"} == {"Yes "}
+
+
+def test_imputation_marks_those_who_were_not_asked(file):
+    path = file("eats,done\n" + "yes,rare\nyes,well\nyes,\nno,\n" * 25)
+    rows = rows_of(show("em", path, "--not-asked", "done if eats=no", "--impute", 2))
+    assert {(row["eats"], row["done"]) for row in rows} == {
+        ("yes", "rare"),
+        ("yes", "well"),
+        ("no", "not asked"),
+    }
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ("--steps -1", "--steps"),
+        ("--prior nan", "--prior"),
+        ("--classes 3-2", "--classes"),
+        ("--model ML+Math", "Did you mean 'Maths'"),
+        ("--query indep(ML,Maths)", "--model"),
+        ("--impossible ML", "needs a value"),
+        ("--not-asked ML", "B if A=no"),
+        ("--assign", "--classes"),
+        ("--impute 2 --format json", "CSV"),
+        ("--plot a.gif", ".png"),
+        ("--digits 40", "--digits"),
+    ],
+)
+def test_bad_options_name_their_cause(options, cause):
+    assert cause in refusal("em", "survey", *options.split())

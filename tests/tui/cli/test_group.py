@@ -1,0 +1,126 @@
+"""What all the commands share."""
+
+import os
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from solvers import Style
+from solvers.exercise import TOPICS
+from tests.support import ask, refusal, show
+from tui import launch
+from tui.cli.group import COMMANDS
+from tui.command import command_line
+
+PROBTUI = [sys.executable, "-c", "from tui.cli import main; main()"]
+CHECKOUT = {**os.environ, "PYTHONPATH": str(Path(__file__).parents[3])}
+
+
+@pytest.fixture
+def opened(monkeypatch):
+    starts = []
+    monkeypatch.setattr(launch, "launch", starts.append)
+    return starts
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_every_command_has_help(command):
+    assert show(command, "--help").startswith(f"Usage: probtui {command}")
+    assert command in show("--help")
+
+
+def test_every_example_is_answered_by_its_command():
+    for example in ask("examples")["examples"]:
+        command = "wumpus" if example["command"] == "wumpus" else "em"
+        assert example["name"] in show("examples")
+        assert ask(command, example["name"])["warnings"] == []
+
+
+def test_a_misspelt_command_gets_a_suggestion():
+    assert "Did you mean wumpus" in refusal("wumpos", "textbook")
+
+
+def test_the_app_needs_a_terminal():
+    assert "needs a terminal" in refusal()
+
+
+@pytest.mark.parametrize(
+    ("name", "start"),
+    [("a.md", "# "), ("a.tex", "\\doc"), ("a.json", "{"), ("a.csv", "ML,"), ("a", "EM")],
+)
+def test_the_format_follows_the_extension(name, start):
+    assert show("em", "survey", "-o", name) == ""
+    assert Path(name).read_text(encoding="utf-8").startswith(start)
+
+
+def test_an_extension_that_would_mislead_is_refused():
+    assert "--format" in refusal("em", "survey", "-o", "answer.pdf")
+
+
+def test_output_never_replaces_the_input_by_any_name(file):
+    path = file("A\nx\ny\n")
+    Path("link.csv").symlink_to(path)
+    assert "is the input" in refusal("em", path, "-o", "link.csv")
+    with path.open() as stdin:
+        done = subprocess.run(
+            [*PROBTUI, "em", "-", "-o", path], stdin=stdin, env=CHECKOUT, capture_output=True
+        )
+    assert (done.returncode, path.read_text()) == (2, "A\nx\ny\n")
+
+
+def test_a_failed_write_leaves_the_old_file(file, monkeypatch):
+    def full(_):
+        raise OSError(28, "No space left on device")
+
+    path = file("old", "answer.txt")
+    monkeypatch.setattr("tui.files.atomic.fsync", full)
+    assert "No space" in refusal("em", "survey", "-o", path)
+    assert (path.read_text(), list(path.parent.iterdir())) == ("old", [path])
+
+
+def test_a_closed_pipe_is_quiet():
+    reader, writer = os.pipe()
+    os.close(reader)
+    done = subprocess.run(
+        [*PROBTUI, "em", "survey"], stdout=writer, stderr=subprocess.PIPE, env=CHECKOUT
+    )
+    os.close(writer)
+    assert (done.returncode, done.stderr) == (0, b"")
+
+
+def test_completion_offers_commands_and_examples():
+    assert "_PROBTUI_COMPLETE" in show("completion", "zsh")
+    words = {
+        "_PROBTUI_COMPLETE": "bash_complete",
+        "COMP_WORDS": "probtui em sur",
+        "COMP_CWORD": "2",
+    }
+    assert subprocess.check_output(PROBTUI, env=CHECKOUT | words, text=True) == "plain,survey\n"
+
+
+@pytest.mark.parametrize("topic", TOPICS)
+def test_exercises_follow_their_seed(topic):
+    first, again, other = (show("exercise", topic, "--seed", seed) for seed in (1, 1, 2))
+    key = show("exercise", topic, "--seed", 1, "--explain")
+    assert first == again != other
+    assert key.startswith(first) and "Answer key" in key
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "em survey --start uniform --steps 3 --query P(ML) --prior 0.5 --digits 2 --fractions",
+        "em titanic --model 'Class*Age + Gender' --model Class --where Survival=yes",
+        "bayes titanic --target Survival --smoothing 1 --columns Survival,Class",
+        "query titanic 'P(Age | Class)'",
+        "wumpus textbook --prior 1/3",
+    ],
+)
+def test_open_and_the_copied_command_are_inverses(command, opened):
+    show(*shlex.split(command), "--open")
+    start = opened[0]
+    again = command_line(start.document, start.request, Style(**start.style))
+    assert ask(*shlex.split(again)[1:]) == ask(*shlex.split(command))

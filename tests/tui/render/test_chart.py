@@ -1,0 +1,43 @@
+import math
+
+from hypothesis import given
+from hypothesis import strategies as st
+from rich.segment import Segment
+
+from solvers.working import Plot, Series
+from tui.render.chart import chart
+from tui.render.figure import figure
+from tui.render.look import Look
+
+VALUES = st.lists(st.one_of(st.floats(-1e9, 1e9), st.just(math.nan)), max_size=6)
+
+
+def drawn(plot, width, height):
+    return [
+        "".join(segment.text for segment in line) for line in chart(plot, width, height, Look())
+    ]
+
+
+def test_a_curve_runs_between_its_ends_and_is_named_there():
+    top, *_, bottom, axis = drawn(Plot("", "t", "", [Series("up", [0, 4], [0, 1])]), 30, 5)
+    assert top.startswith("1.0┤   ") and top.endswith("⠉ up")
+    assert bottom.startswith("0.0┤⣀") and axis.startswith("   └0─")
+
+
+@given(
+    st.lists(VALUES, min_size=1, max_size=5),
+    st.integers(1, 120),
+    st.integers(1, 30),
+    st.booleans(),
+    st.booleans(),
+)
+def test_any_plot_fits_its_panel(curves, width, height, log, separable):
+    series = [Series("name", range(len(y)), y, i, limit=0.5) for i, y in enumerate(curves)]
+    lines = chart(Plot("", "x", "y", series, log_y=log, separable=separable), width, height, Look())
+    assert len(lines) <= height
+    assert all(Segment.get_line_length(line) <= width for line in lines)
+
+
+def test_a_label_in_a_figure_is_not_mathematics():
+    plot = Plot("$a_$", "x", "y", [Series("_hidden $\\bad$", [0, 1], [0, 1])])
+    assert "_hidden $\\bad$" in figure(plot, "svg").decode()

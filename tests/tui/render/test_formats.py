@@ -1,0 +1,186 @@
+import csv
+import io
+import shutil
+import subprocess
+from fractions import Fraction
+from itertools import product
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from markdown_it import MarkdownIt
+from rich.cells import cell_len
+
+from solvers import Style
+from solvers.names import printable
+from solvers.request import Report
+from solvers.working import (
+    Bar,
+    Boards,
+    Bullets,
+    Cell,
+    Equation,
+    Grid,
+    Heading,
+    Num,
+    Table,
+    Words,
+    Working,
+)
+from tests.support import show
+from tui.render.formats import render
+from tui.render.text import text
+
+AWKWARD = [
+    "=1+1", "$5 & up", r"[/b]\input{x}", "<b>#1</b>", "a|b", "é_^~α≥", "50%", "*x*", "1. a", "--",
+    "\x1b]0;t\x07", "喜欢", "x₁²₃", "$$", "`a`", "a\nb", "\\", "long " * 30,
+]  # fmt: skip
+needs_latex = pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
+
+
+def page(labels):
+    """Each label in every place that a working can hold text."""
+    blocks = []
+    for label in labels:
+        table = Table(
+            label,
+            (label,),
+            [(label,)],
+            (label, ""),
+            [(label, label)],
+            lambda *_, x=label: Cell(x),
+            note=label,
+        )
+        equation = Equation(Words(f"P({label})", 0.5), Words(label, 1) / Num(2), label)
+        blocks += [
+            Heading(label),
+            label,
+            Bullets([label]),
+            equation,
+            table,
+            Boards([Grid(label, [[Cell(label)]])]),
+        ]
+    return Report(Working(labels[0], blocks), dict)
+
+
+def nested(rows, columns):
+    top = list(product(("yes", "no"), map(str, range(columns // 2))))
+    side = [(f"group {i // 3}", f"row {i}") for i in range(rows)]
+    return Table(
+        "T", ("G", "R"), side, ("S", "N"), top, lambda r, c: Cell(Fraction(r, c + 1), heat=0.5)
+    )
+
+
+def compile_latex(document):
+    Path("a.tex").write_text(document, encoding="utf-8")
+    command = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "a.tex"]
+    done = subprocess.run(command, capture_output=True, text=True, errors="replace")
+    assert done.returncode == 0, done.stdout[-1000:]
+    return done.stdout
+
+
+def test_nested_headers():
+    assert text(Working("", [nested(2, 4)], Style(1))).splitlines() == [
+        "T",
+        "             S  ─ yes ──  ── no ──",
+        "G        R \\ N    0    1    0    1",
+        "──────────────────────────────────",
+        "group 0  row 0  0.0  0.0  0.0  0.0",
+        "         row 1  1.0  0.5  0.3  0.3",
+    ]
+
+
+def test_a_wide_table_goes_on_below_and_loses_nothing():
+    lines = text(Working("", [nested(2, 40)]), width=60).splitlines()
+    assert max(map(len, lines)) <= 60
+    assert sum(line.count("0.0000") for line in lines) == 40
+
+
+def test_wide_characters_keep_a_table_aligned():
+    table = Table.of("", ("名", "值"), [("喜欢数学", 1), ("a", 22), ("e\u0301", 333)])
+    assert len({cell_len(line) for line in text(Working("", [table])).splitlines()}) == 1
+
+
+@pytest.mark.parametrize("form", ["text", "markdown", "latex", "csv"])
+def test_no_format_passes_on_a_terminal_code(form):
+    assert not set(render(page(AWKWARD), form).text) & set("\x1b\x07")
+
+
+@given(st.one_of(st.sampled_from(AWKWARD), st.text("ab1.) #*_`[]()<>&|\\$~=+-!:", min_size=1)))
+def test_markdown_shows_a_label_as_it_is(label):
+    label = printable(label).strip() or "a"
+    blocks = [
+        label,
+        Heading(label),
+        Bullets([label]),
+        Table.of(label, (label, "n"), [(label, label)]),
+    ]
+    tokens = MarkdownIt("gfm-like", {"linkify": False}).parse(
+        Working(label, blocks)._repr_markdown_()
+    )
+    inline = [token.children for token in tokens if token.type == "inline"]
+    assert {child.type for children in inline for child in children} <= {
+        "text",
+        "strong_open",
+        "strong_close",
+    }
+    assert ["".join(child.content for child in children) for children in inline] == [
+        *[label] * 6,
+        "n",
+        label,
+        label,
+    ]
+
+
+def test_markdown_mathematics_holds_nothing_that_could_end_it():
+    document = render(page(AWKWARD), "markdown").text
+    formulas = document.split("$$\n")[1::2]
+    assert len(formulas) == len(AWKWARD)
+    assert not any(set(formula.replace(r"\$", "")) & set("$<>`") for formula in formulas)
+
+
+def test_csv_is_tidy_and_holds_no_formula():
+    rows = list(
+        csv.reader(io.StringIO(render(Report(Working("", [nested(2, 2)]), dict), "csv").text))
+    )
+    assert rows[0] == ["G", "R", "S", "N", "p"]
+    assert rows[4] == ["group 0", "row 1", "no", "0", "0.5000"]
+    table = Table.of("", ("=a", "x", ""), [("@b", -1.5, Bar(1)), ("-3", "+c", Bar(1))])
+    assert render(Report(Working("", [table]), dict), "csv").text == "'=a,x\n'@b,-1.5000\n-3,'+c\n"
+
+
+@needs_latex
+def test_latex_compiles_whatever_the_labels():
+    every = [
+        "".join(map(chr, range(start, start + 32)))
+        for start in (*range(0, 0x400, 32), *range(0x2000, 0x2300, 32))
+    ]
+    document, remarks = render(page(AWKWARD + every), "latex")
+    compile_latex(document)
+    assert r"\lacking{559C}" in document and "Markdown" in remarks[0]
+
+
+@needs_latex
+def test_wide_and_long_tables_fit_the_page():
+    log = compile_latex(render(Report(Working("T", [nested(120, 30)]), dict), "latex").text)
+    assert "Overfull" not in log
+
+
+@needs_latex
+@pytest.mark.parametrize(
+    "command",
+    [
+        "em survey --fractions",
+        "em values --classes 1-2 --query P(A|B)",
+        "em titanic --model Class*Age+Gender*Survival",
+        "bayes titanic --target Survival",
+        "query titanic P(Survival|Class) indep(Age,Gender)",
+        "wumpus two-breezes",
+        "exercise em --seed 1",
+    ],
+)
+def test_whole_workings_compile_within_the_margins(command):
+    document = show(*command.split(), "--explain", "--format", "latex")
+    assert r"\lacking{" not in document
+    assert "Overfull" not in compile_latex(document)
