@@ -66,7 +66,9 @@ class Probtui(BaseApp):
         super().__init__()
         self.start = start or Start()
         self.workspace = Workspace()
-        self._tabs = ChoiceBar([f"{i} {title}" for i, title in enumerate(TABS.values(), 1)], "tabs")
+        self._tabs = ChoiceBar(
+            [f"{i} {title}" for i, title in enumerate(TABS.values(), 1)], "tabs", prominent=True
+        )
         self._too_small = Static(id="too-small")
         remembered = settings.recall()
         self.register_theme(DARK)

@@ -52,4 +52,4 @@ def test_names_match_in_any_case_unless_that_is_ambiguous():
 
 def test_levels_sort_naturally():
     ordered = ["-1", "2", "2.5", "10", "q2", "Q10", "yes"]
-    assert sorted(ordered[::-1], key=natural_key) == ordered
+    assert sorted(set(ordered), key=natural_key) == ordered

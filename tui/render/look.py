@@ -49,7 +49,7 @@ class Look:
             cursor=Style(color=fore.hex, bgcolor=back.hex, bold=True, reverse=True),
             colours=_SERIES_ON_DARK if dark else SERIES_ON_LIGHT,
             cold=back,
-            hot=ColorTriplet(214, 110, 20) if dark else ColorTriplet(240, 140, 40),
+            hot=ColorTriplet(180, 90, 14) if dark else ColorTriplet(240, 140, 40),
         )
 
     def series(self, colour: int | None) -> Style:

@@ -26,6 +26,7 @@ class _Column:
     marks: int
     align: str
     bars: bool
+    before: str = ""
 
 
 class TableWindow:
@@ -100,7 +101,7 @@ class TableWindow:
                 shade += self.look.dim
             if index == cursor:
                 shade += ink
-            line.append(Segment(f" {text}{self._after}", shade))
+            line += [Segment(column.before), Segment(f" {text}{self._after}", shade)]
         return line
 
     def _measure_stub(self) -> list[int]:
@@ -136,13 +137,18 @@ class TableWindow:
         return _Column(cells, texts, width, marks, "<" if words or bars else ">", bars)
 
     def _share_out(self, room: int, stretch: bool) -> None:
-        """Give the spare room to outer labels, then to wider gaps, then to bars."""
+        """Give the spare room to outer labels, then to gaps between groups and columns, then to bars."""
         for layer in reversed(range(len(self.table.column_names) - 1)):
             for label, covered in self._spans(layer):
                 short = cell_len(clip(label, self._longest)) + 1 - sum(map(self._outer, covered))
                 extra = max(min(short, room) if stretch else short, 0)
                 covered[0].width += extra
                 room -= extra
+        groups = list(self._spans(0))[1:] if len(self.table.column_names) > 1 else []
+        if room >= len(groups):
+            for _, (first, *_) in groups:
+                first.before = " "
+            room -= len(groups)
         if stretch and room >= len(self._columns):
             self._after = " "
             room -= len(self._columns)
@@ -152,7 +158,7 @@ class TableWindow:
             column.width = max(column.width, wider)
 
     def _outer(self, column: _Column) -> int:
-        return 1 + column.width + column.marks + len(self._after)
+        return len(column.before) + 1 + column.width + column.marks + len(self._after)
 
     def _spans(self, layer: int) -> Iterator[tuple[str, list[_Column]]]:
         start = 0
@@ -178,7 +184,8 @@ class TableWindow:
     def _labels(self, layer: int) -> Line:
         line, innermost = [], layer == len(self.table.column_names) - 1
         for label, covered in self._spans(layer):
-            width = sum(map(self._outer, covered)) - 1 - len(self._after)
+            line.append(Segment(covered[0].before))
+            width = sum(map(self._outer, covered)) - len(covered[0].before) - 1 - len(self._after)
             if innermost:
                 text = printable(label)
                 roomy = covered[0].align == ">" and cell_len(text) <= covered[0].width

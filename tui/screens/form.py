@@ -92,7 +92,7 @@ class _Pick(ChoiceBar, can_focus=True):
     ]
 
     def __init__(self, field: Field) -> None:
-        super().__init__(field.options)
+        super().__init__(field.options, prominent=True)
         self.current = field.options.index(field.value) if field.value in field.options else 0
 
     @property

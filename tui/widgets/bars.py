@@ -47,8 +47,11 @@ class ChoiceBar(_Bar):
         def control(self) -> "ChoiceBar":
             return self.bar
 
-    def __init__(self, labels: Sequence[str] = (), id: str | None = None) -> None:
+    def __init__(
+        self, labels: Sequence[str] = (), id: str | None = None, prominent: bool = False
+    ) -> None:
         super().__init__(id=id)
+        self.prominent = prominent
         self.labels, self.current, self.status = tuple(labels), 0, ""
 
     def show(
@@ -64,21 +67,20 @@ class ChoiceBar(_Bar):
 
     def sides(self, width: int) -> tuple[Line, Line]:
         look = app_of(self).look
-        chosen = look.heading + Style(reverse=True)
-        left = [
-            Segment(
-                f" {clip(label, max(width - 4, 1))} ",
-                (chosen if i == self.current else look.dim) + Style.from_meta({"choice": i}),
+        chosen = look.heading + (Style(reverse=True) if self.prominent else Style(underline=True))
+        left: Line = []
+        for index, label in enumerate(self.labels):
+            ink = (chosen if index == self.current else look.dim) + Style.from_meta(
+                {"choice": index}
             )
-            for i, label in enumerate(self.labels)
-        ]
+            edge = Segment(" ", ink if self.prominent else None)
+            left += [edge, Segment(clip(label, max(width - 4, 1)), ink), edge]
         if Segment.get_line_length(left) > width:
-            while (
-                Segment.get_line_length(left[: self.current + 1 - len(self.labels) or None])
-                > width - 2
-            ):
-                del left[0]
-            return left, [Segment(" …", look.dim)]
+            # Drop labels from the left until the current one is in view.
+            first, end = 0, 3 * (self.current + 1)
+            while first < end - 3 and Segment.get_line_length(left[first:end]) > width - 2:
+                first += 3
+            return left[first:], [Segment(" …", look.dim)]
         room = width - Segment.get_line_length(left) - 2
         return left, [Segment(clip(self.status, room) + " ", look.dim)] if room > 3 else []
 

@@ -83,11 +83,11 @@ def compile_latex(document):
 def test_nested_headers():
     assert text(Working("", [nested(2, 4)], Style(1))).splitlines() == [
         "T",
-        "             S  ─ yes ──  ── no ──",
-        "G        R \\ N    0    1    0    1",
-        "──────────────────────────────────",
-        "group 0  row 0  0.0  0.0  0.0  0.0",
-        "         row 1  1.0  0.5  0.3  0.3",
+        "             S  ─ yes ──   ── no ──",
+        "G        R \\ N    0    1     0    1",
+        "───────────────────────────────────",
+        "group 0  row 0  0.0  0.0   0.0  0.0",
+        "         row 1  1.0  0.5   0.3  0.3",
     ]
 
 
