@@ -10,7 +10,7 @@ from solvers.bayes.learning import LearningCurve
 from solvers.bayes.model import NaiveBayes
 from solvers.bayes.pairs import Dependences
 from solvers.bayes.sample import Sample
-from solvers.bayes.validation import Folds, Validation, validation
+from solvers.bayes.validation import Folds, Validation, validated
 from solvers.counts import Counts
 from solvers.job import finish
 from solvers.query.language import Term
@@ -45,7 +45,7 @@ def compare(model: NaiveBayes) -> Comparison:
 
 def validate(model: NaiveBayes, folds: Folds = "loo", seed: int = 0) -> Validation:
     """Leave-one-out, or shuffled folds, beside the full table and the majority class."""
-    return finish(validation(model, folds, seed))
+    return finish(validated(model, folds, seed))
 
 
 def learning_curve(model: NaiveBayes, seed: int = 0) -> LearningCurve:

@@ -22,7 +22,7 @@ from solvers.query.tables import EMPTY_NOTE, THIN_NOTE, share_cell
 from solvers.working import Cell, Equation, Table, Words, Working
 
 MAX_TABLE = 100_000
-OBSERVED, NAIVE, ERROR = "observed", "naive Bayes", "error"
+OBSERVED, NAIVE, ERROR, SCORE = "observed", "naive Bayes", "error", "score"
 FLIP_MARK = "≠"
 _COMMONEST, _MOST_FEATURES, _MOST_LABELS = 100, 30, 8
 
@@ -98,8 +98,13 @@ class Comparison:
         group: int | None = None,
         across: Sequence[str] | None = None,
     ) -> Table:
-        """Some of `OBSERVED`, `NAIVE` and `ERROR`, for one class or for each."""
-        makers = {OBSERVED: self._observed, NAIVE: self._naive, ERROR: self._error}
+        """Some of `OBSERVED`, `NAIVE`, `ERROR` and `SCORE`, for one class or for each."""
+        makers = {
+            OBSERVED: self._observed,
+            NAIVE: self._naive,
+            ERROR: self._error,
+            SCORE: self._score,
+        }
         cells = {measure: makers[measure] for measure in measures}
         if not self.whole:
             return self._listed(cells, group)
@@ -167,6 +172,9 @@ class Comparison:
     def _naive(self, index: int, group: int) -> Cell:
         p = self._p(index, group)
         return Cell(p, None if p is None else float(p))
+
+    def _score(self, index: int, group: int) -> Cell:
+        return Cell(self.case(index).scores[group], significant=True)
 
     def _difference(self, index: int, group: int) -> Number:
         p, observed = self._p(index, group), self.case(index).observed(group)

@@ -13,7 +13,7 @@ from solvers.bayes.model import NaiveBayes, check_smoothing
 from solvers.bayes.pairs import dependences
 from solvers.bayes.sample import Sample, positive_class
 from solvers.bayes.solution import factor_parts, solution
-from solvers.bayes.validation import Folds, validation, why_not_held_out
+from solvers.bayes.validation import Folds, validated, why_not_held_out
 from solvers.bayes.verdict import accuracies
 from solvers.counts import MISSING, Counts, Kind, Variable
 from solvers.errors import InputError
@@ -170,7 +170,7 @@ class _Draft:
         self.warnings += remarks(case)
 
     def add_training(self) -> Job[None]:
-        training = yield from validation(self.model, None)
+        training = yield from validated(self.model, None)
         score = training.naive
         self.data["training"] = {"correct": json_amount(score.correct), "of": json_amount(score.of)}
         if not self.explain and self.request.given is None:
@@ -190,7 +190,7 @@ class _Draft:
             self.warnings.append(f"Nobody is held out to test on: {reason}.")
             return
         if request.validate is not None:
-            result = yield from validation(self.model, request.validate, request.seed)
+            result = yield from validated(self.model, request.validate, request.seed)
             self.data["validation"], self.plot = result.data(), scorecard.calibration_plot(result)
             self.blocks += scorecard.report(result, self.explain)
             self.notes += [scorecard.procedure(result)] * (not self.explain)

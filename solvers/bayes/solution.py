@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
-from solvers.bayes.comparison import ERROR, NAIVE, OBSERVED, Comparison
+from solvers.bayes.comparison import ERROR, NAIVE, OBSERVED, SCORE, Comparison
 from solvers.bayes.evidence import calculation, case_name
 from solvers.bayes.factors import equation, likelihood_table, prior_table
 from solvers.bayes.model import NaiveBayes
@@ -75,6 +75,7 @@ def solution(
         Heading("(e) The naive Bayes estimate"),
         _DERIVATION,
         *_examples(comparison, group),
+        *(_scores(comparison) if printed else []),
         table(NAIVE, "Naive Bayes estimate of {}"),
         Heading("(f) How well it matches, and what it is good for"),
         table(ERROR, "Error in {}: naive Bayes − observed"),
@@ -166,3 +167,8 @@ def _examples(comparison: Comparison, group: int | None) -> list[Block]:
         asked = case.ranked()[0] if group is None else group
         blocks += [lead.format(case_name(case)), *calculation(case, asked)]
     return blocks
+
+
+def _scores(comparison: Comparison) -> list[Block]:
+    table = replace(comparison.table([SCORE]), title="Scores")
+    return ["Score every case in the same way, and then divide by each case's sum.", table]

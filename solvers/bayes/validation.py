@@ -106,7 +106,7 @@ class Validation:
         return Working("", [score_table(self), confusion_table(self)])._repr_markdown_()
 
 
-def validation(model: NaiveBayes, folds: Folds | None, seed: int = 0) -> Job[Validation]:
+def validated(model: NaiveBayes, folds: Folds | None, seed: int = 0) -> Job[Validation]:
     sample, everyone = model.sample, model.sample.counts.counts
     scores = {method: Score(sample) for method in METHODS}
     if folds is not None:
@@ -115,10 +115,11 @@ def validation(model: NaiveBayes, folds: Folds | None, seed: int = 0) -> Job[Val
         yield from grade(scores, model, everyone, everyone, leave_one_out=folds is not None)
         return Validation(model, folds, seed, scores)
     assert isinstance(folds, int)
-    if not 2 <= folds <= (most := int(min(sample.counts.total, MAX_FOLDS))):
+    most = int(min(sample.counts.total, MAX_FOLDS))
+    if not 2 <= folds <= most:
         raise InputError(f"--validate must be loo, or from 2 to {most:,} folds, not {folds:,}.")
     pace = Pace()
-    for number, held in enumerate(_dealt(everyone, folds, np.random.default_rng(seed))):
+    for number, held in enumerate(dealt(everyone, folds, np.random.default_rng(seed))):
         for _ in _fold(scores, model, held):
             yield from pace.report("Validating", number / folds)
     return Validation(model, folds, seed, scores)
@@ -179,7 +180,7 @@ def _fold(scores: dict[str, Score], model: NaiveBayes, held: Floats) -> Job[None
     yield from grade(scores, rest, model.sample.counts.counts - held, held)
 
 
-def _dealt(amounts: Floats, folds: int, rng: "np.random.Generator") -> Iterator[Floats]:
+def dealt(amounts: Floats, folds: int, rng: "np.random.Generator") -> Iterator[Floats]:
     """Shuffle the people into equal folds, without ever listing them."""
     for left in range(folds, 1, -1):
         held = draw(amounts, int(amounts.sum()) // left, rng)

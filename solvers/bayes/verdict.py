@@ -10,7 +10,7 @@ from solvers.bayes.evidence import case_name
 from solvers.bayes.model import NaiveBayes, guesses
 from solvers.bayes.pairs import dependences
 from solvers.bayes.sample import Rows
-from solvers.bayes.validation import Validation, validation, why_not_held_out
+from solvers.bayes.validation import Validation, validated, why_not_held_out
 from solvers.job import Job
 from solvers.names import counted
 from solvers.numbers import Style
@@ -43,9 +43,9 @@ def verdict(comparison: Comparison, group: int | None, style: Style) -> Job[list
             "Where the table is empty": cells.gaps(),
             "Where the table is thin": cells.thin(),
         }
-    right = accuracies((yield from validation(model, None)))
+    right = accuracies((yield from validated(model, None)))
     if not why_not_held_out(model.sample):
-        right += " " + _held_out((yield from validation(model, "loo")))
+        right += " " + _held_out((yield from validated(model, "loo")))
     sections |= {
         "How often it is right": [right],
         "What it assumes": [(yield from _assumption(model, style))],

@@ -135,9 +135,9 @@ def _stratum(test: Independence, index: int) -> list[Block]:
         terms.append(Words(f"the other {len(rest):,} cells", others))
     rows, columns = (int(observed.any(axis).sum()) for axis in (1, 0))
     return [
+        _expected_table(test, tables),
         Equation(Symbol("G²", tables.g2), 2 * Sum(terms)),
         Equation(Symbol("df", tables.df), (Num(rows) - 1) * (Num(columns) - 1)),
-        _expected_table(test, tables),
     ]
 
 

@@ -41,7 +41,9 @@ _EXPECTED = {
 
 def quoted(name: str) -> str:
     """A name as it must be typed in a query."""
-    return name if re.fullmatch(_BARE, name) else '"' + name.replace('"', '""') + '"'
+    # These endings would run into the `=` or the `in` that follows.
+    bare = re.fullmatch(_BARE, name) and not name.lower().endswith(("!", " not"))
+    return name if bare else '"' + name.replace('"', '""') + '"'
 
 
 @dataclass(frozen=True)

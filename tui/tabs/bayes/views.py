@@ -12,7 +12,7 @@ from solvers.bayes.factors import likelihood_table, prior_table
 from solvers.bayes.learning import learning_curve
 from solvers.bayes.model import NaiveBayes
 from solvers.bayes.pairs import dependences
-from solvers.bayes.validation import validation
+from solvers.bayes.validation import validated
 from solvers.bayes.verdict import verdict
 from solvers.counts import Counts
 from solvers.errors import InputError
@@ -124,7 +124,7 @@ class Stage:
 
     def validate(self) -> Job[Scene]:
         request = self.bench.modelled
-        result = yield from validation((yield from self._model()), request.validate, request.seed)
+        result = yield from validated((yield from self._model()), request.validate, request.seed)
         scores = Pane(scorecard.score_table(result), about.SCORES, "K: choose the folds")
         confusion = Pane(scorecard.confusion_table(result), about.CONFUSION)
         plot = Pane(scorecard.calibration_plot(result), about.CALIBRATION)
