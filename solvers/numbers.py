@@ -7,7 +7,7 @@ an approximation, and `None` is undefined.
 import math
 import re
 from dataclasses import dataclass
-from decimal import MIN_EMIN, ROUND_HALF_UP, Context
+from decimal import MIN_EMIN, ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
 from typing import TypeAlias
 
@@ -19,6 +19,7 @@ UNDEFINED = "undefined"
 MAX_DIGITS = 12
 MAX_COUNT = 10**15
 MAX_FRACTION_DIGITS = 50
+_HALF_UP = Context(1000, ROUND_HALF_UP)
 _TOO_LONG = 10**MAX_FRACTION_DIGITS
 
 
@@ -70,13 +71,12 @@ def rounded(number: int | Fraction | float, digits: int) -> str:
         if math.isinf(number):
             return "∞" if number > 0 else "−∞"
         # Float arithmetic may leave a true half just short; 15 figures put it back.
-        number = Fraction(f"{number:.15g}")
-    units = (abs(number.numerator) * 10**digits * 2 + number.denominator) // (
-        2 * number.denominator
-    )
-    whole, decimals = divmod(units, 10**digits)
-    sign = "−" if number < 0 and units else ""
-    return f"{sign}{whole}.{decimals:0{digits}}" if digits else f"{sign}{whole}"
+        decimal = _HALF_UP.quantize(Decimal(f"{number:.15g}"), Decimal(1).scaleb(-digits))
+    else:
+        top, bottom = abs(number.numerator) * 10**digits, number.denominator
+        units = (2 * top + bottom) // (2 * bottom)
+        decimal = Decimal(units if number > 0 else -units).scaleb(-digits, _HALF_UP)
+    return f"{decimal:zf}".replace("-", "−")
 
 
 @dataclass(frozen=True)

@@ -8,10 +8,13 @@ from numpy.typing import NDArray
 from solvers.counts import MISSING, Codes, Floats, distinct_rows
 from solvers.em.climb import Goal, climb
 from solvers.em.fit import Fit
+from solvers.em.latent import LatentClasses
 from solvers.em.model import Model
 from solvers.job import Job
 
 Indices: TypeAlias = NDArray[np.intp]
+
+_CLASS = -1
 
 
 def draw_parameters(fit: Fit, rng: np.random.Generator) -> Job[Floats]:
@@ -42,28 +45,50 @@ def complete(
 
     Returns, for each completed row in order: the row it came from, its levels and its count.
     """
-    sample, origin = model.sample, np.arange(len(rows))
-    rows = rows.copy()
+    sample, draft = model.sample, _Draft(rows, counts, rng)
+    if isinstance(model, LatentClasses):
+        # Once the class is drawn, the questions are independent of each other.
+        gaps = np.flatnonzero(((rows == MISSING) | (rows >= sample.shape)).any(axis=1))
+        if gaps.size:
+            draft.draw(gaps, _CLASS, model.membership(theta, rows[gaps]))
     for axis, levels in enumerate(sample.shape):
-        gaps = np.flatnonzero((rows[:, axis] == MISSING) | (rows[:, axis] >= levels))
-        if not gaps.size:
+        answers = draft.rows[:, axis]
+        if not (gaps := np.flatnonzero((answers == MISSING) | (answers >= levels))).size:
             continue
-        split = rng.multinomial(counts[gaps], _chances(model, theta, rows[gaps], axis))
-        # A row that stands for nobody keeps its place, with one of its possible levels.
-        empty = counts[gaps] == 0
+        if isinstance(model, LatentClasses):
+            chances = model.item(theta, axis)[draft.rows[gaps, _CLASS]]
+        else:
+            chances = _chances(model, theta, draft.rows[gaps, :_CLASS], axis)
+        draft.draw(gaps, axis, (chances + 1e-300) * sample.fits[axis][answers[gaps]])
+    return draft.origin, draft.rows[:, :_CLASS], draft.counts
+
+
+class _Draft:
+    """Rows on their way to being complete, with a last column for a hidden class."""
+
+    def __init__(self, rows: Codes, counts: Indices, rng: np.random.Generator) -> None:
+        self.rows = np.column_stack([rows, np.zeros(len(rows), np.int32)])
+        self.origin: Indices = np.arange(len(rows))
+        self.counts, self._rng = counts.copy(), rng
+
+    def draw(self, gaps: Indices, column: int, weights: Floats) -> None:
+        """Give each of these rows a level, or make it a row for each level that its people draw."""
+        people = self.counts[gaps]
+        split = self._rng.multinomial(people, weights / weights.sum(axis=1, keepdims=True))
         drawn = split > 0
-        drawn[empty, sample.fits[axis][rows[gaps[empty], axis]].argmax(axis=1)] = True
-        copies = np.ones(len(rows), np.intp)
-        copies[gaps] = drawn.sum(axis=1)
-        filled = np.isin(np.arange(len(rows)), gaps, kind="table").repeat(copies)
-        kept = np.arange(len(rows)).repeat(copies)
-        origin, rows, counts = origin[kept], rows[kept], counts[kept]
-        rows[filled, axis], counts[filled] = np.nonzero(drawn)[1], split[drawn]
-    return origin, rows, counts
+        # A row that stands for nobody keeps its place, with its likeliest level.
+        drawn[people == 0, weights[people == 0].argmax(axis=1)] = True
+        if drawn.sum() > len(gaps):
+            copies = np.ones(len(self.rows), np.intp)
+            copies[gaps] = drawn.sum(axis=1)
+            kept = np.arange(len(self.rows)).repeat(copies)
+            self.origin, self.rows = self.origin[kept], self.rows[kept]
+            self.counts, gaps = self.counts[kept], np.flatnonzero(np.isin(kept, gaps))
+        self.rows[gaps, column], self.counts[gaps] = np.nonzero(drawn)[1], split[drawn]
 
 
 def _chances(model: Model, theta: Floats, rows: Codes, axis: int) -> Floats:
-    """(rows, levels): the distribution of one question, given the rest of each row."""
+    """(rows, levels): the probability of each row, with each answer to one question."""
     sample = model.sample
     levels = sample.shape[axis]
     blanked = rows.copy()
@@ -71,8 +96,5 @@ def _chances(model: Model, theta: Floats, rows: Codes, axis: int) -> Floats:
     distinct, which = distinct_rows(blanked, sample.answers.shape)
     trials = distinct.repeat(levels, axis=0)
     trials[:, axis] = np.tile(np.arange(levels), len(distinct))
-    logs = model.log_chance(theta, trials).reshape(-1, levels)[which]
-    logs = np.where(sample.fits[axis][rows[:, axis]], np.maximum(logs, -1e300), -np.inf)
-    chances: Floats = np.exp(logs - logs.max(axis=1, keepdims=True))
-    chances /= chances.sum(axis=1, keepdims=True)
+    chances: Floats = np.exp(model.log_chance(theta, trials)).reshape(-1, levels)[which]
     return chances

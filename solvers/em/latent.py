@@ -27,9 +27,9 @@ class LatentClasses(Model):
         super().__init__(sample, prior)
         self.classes, self.name = classes, counted(classes, "class", "classes")
         self.one_peak = classes == 1
-        self.starts = np.cumsum([0, *sample.shape])
+        self._starts = np.cumsum([0, *sample.shape])
         answer_starts = np.cumsum([0, *sample.answers.shape])
-        self.levels = int(self.starts[-1])
+        self.levels = int(self._starts[-1])
         self.size = classes * (1 + self.levels)
         rows = sample.used.rows
         if (numbers := len(rows) * classes + self.size) > MAX_NUMBERS:
@@ -45,7 +45,7 @@ class LatentClasses(Model):
             [a + at for (a, _), at in zip(pairs, answer_starts, strict=False)]
         )
         self._level = np.concatenate(
-            [level + at for (_, level), at in zip(pairs, self.starts, strict=False)]
+            [level + at for (_, level), at in zip(pairs, self._starts, strict=False)]
         )
         self._first_pair = np.searchsorted(self._answer, np.arange(answer_starts[-1]))
         lengths = [classes, *sample.shape * classes]
@@ -59,6 +59,10 @@ class LatentClasses(Model):
         """The shares (…, classes), and the profiles (…, classes, levels)."""
         profiles = theta[..., self.classes :].reshape(*theta.shape[:-1], self.classes, self.levels)
         return theta[..., : self.classes], profiles
+
+    def item(self, theta: Floats, axis: int) -> Floats:
+        """(…, classes, levels): the profiles of one question."""
+        return self.split(theta)[1][..., self._starts[axis] : self._starts[axis + 1]]
 
     def membership(self, theta: Floats, rows: Codes) -> Floats:
         """(rows, classes): the chance that someone who gave these answers is in each class."""
@@ -86,10 +90,10 @@ class LatentClasses(Model):
         shape = [self.sample.shape[axis] for axis in axes]
         if np.prod(shape, dtype=float) * self.classes > MAX_CELLS:
             raise InputError("That query has too many cells. Ask about fewer variables.")
-        shares, profiles = self.split(theta)
+        shares = self.split(theta)[0]
         joint = shares[..., None]
         for axis in axes:
-            item = profiles[..., self.starts[axis] : self.starts[axis + 1]]
+            item = self.item(theta, axis)
             joint = (joint[..., None] * item[..., None, :]).reshape(*shares.shape, -1)
         summed: Floats = joint.sum(axis=-2)
         return summed.reshape(*theta.shape[:-1], *shape)

@@ -139,7 +139,7 @@ class EmRequest(Request[Counts]):
         if model.one_peak or self.start not in (None, "random"):
             return range(1, 2)
         if isinstance(model, LatentClasses):
-            return range(30, 201) if model.cost < _CHEAP_STEP else range(10, 31)
+            return range(30, 201) if model.cost < _CHEAP_STEP else range(10, 21)
         # Missing answers can give a log-linear likelihood several peaks, though they seldom do.
         return range(4, 13) if model.cost < _CHEAP_STEP and model.sample.has_gaps else range(1, 2)
 

@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
 
 from solvers.errors import InputError
 from solvers.names import printable
@@ -15,6 +16,7 @@ FORMULA = r"^\s*[=+\-@]|^[\t\r]"
 NUMBER = r"^\s*[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?\s*$"
 
 
+@lru_cache(maxsize=4096)
 def inert(text: str) -> str:
     """With a leading apostrophe, if a spreadsheet would otherwise run it as a formula."""
     return f"'{text}" if re.match(FORMULA, text) and not re.match(NUMBER, text) else text
@@ -58,5 +60,5 @@ def _tidy(table: Table, style: Style) -> Iterator[list[str]]:
 
 
 def _value(cell: Cell, style: Style) -> str:
-    text = replace(cell, signed=False).text(style)
+    text = (replace(cell, signed=False) if cell.signed else cell).text(style)
     return text if isinstance(cell.value, str) else text.replace("−", "-")

@@ -137,7 +137,7 @@ class TableWindow:
         return _Column(cells, texts, width, marks, "<" if words or bars else ">", bars)
 
     def _share_out(self, room: int, stretch: bool) -> None:
-        """Give the spare room to outer labels, then to gaps between groups and columns, then to bars."""
+        """Give the spare room to outer labels, then to gaps, then to bars."""
         for layer in reversed(range(len(self.table.column_names) - 1)):
             for label, covered in self._spans(layer):
                 short = cell_len(clip(label, self._longest)) + 1 - sum(map(self._outer, covered))

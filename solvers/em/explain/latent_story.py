@@ -220,11 +220,10 @@ class LatentStory(Story):
 
     def _joint(self, row: int, group: int, step: Step) -> Equation:
         """Naive Bayes's product; its log, where there are too many factors to write out."""
-        shares, profiles = self.model.split(step.theta)
-        factors: list[Expr] = [Num(float(shares[group]))]
+        factors: list[Expr] = [Num(float(step.theta[group]))]
         for axis, code in enumerate(self.sample.used.rows[row].tolist()):
             if code != MISSING:
-                item = profiles[group, self.model.starts[axis] : self.model.starts[axis + 1]]
+                item = self.model.item(step.theta, axis)[group]
                 factors.append(Num(float(item @ self.sample.fits[axis][code])))
         name = f"p{subscript(group + 1)}"
         if len(factors) <= _MOST_FACTORS:

@@ -77,10 +77,9 @@ class Results:
         """`order` picks and sorts the rows. The `coloured` ones match the curves of a plot."""
 
         def cell(index: int, measure: str) -> Cell:
+            plain = self.cell(index, measure)
             tinted = index in coloured and measure in (ESTIMATE, BAR)
-            return replace(
-                self.cell(index, measure), colour=coloured.index(index) if tinted else None
-            )
+            return replace(plain, colour=coloured.index(index)) if tinted else plain
 
         shown = self.measures(bounds=not self.of_parameters) if measures is None else measures
         layout = (arrangement or self._arrangement()).in_order(order)
