@@ -20,8 +20,8 @@ _ROW_NAME = re.compile(
 )
 _IDENTIFIER = re.compile(
     r"(?i:(^|[\W_])(id|uuid|guid|key)$|^id[\W_]|^(first|last|full|user|sur)?[\W_]?name$|e-?mail"
-    r"|^(respondent|response|participant|subject|student|patient|person|user|customer|case|record)"
-    r"[\W_]?(id|no\.?|number|name)?$)|[a-z](Id|ID)$"
+    r"|^(respondent|participant|student|patient|person|user|customer)[\W_]?(id|no|number|name)?$"
+    r"|^(response|subject|case|record)[\W_]?(id|no|number)$)|[a-z](Id|ID)$"
 )
 _DATE = r"(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{2,4}|\d\d?[- ][A-Za-z]{3,9}[- ]\d{2,4})"
 _TIMESTAMP = re.compile(rf"{_DATE}(?P<time>,?[ T]+\d\d?:\d\d.*)?")
@@ -65,13 +65,14 @@ def survey_tool_columns(headings: Sequence[str]) -> set[int]:
 
 
 def reason_to_set_aside(
-    heading: str, labels: Collection[str], rows: int, corner: bool, records: bool
+    heading: str, labels: Collection[str], rows: int, first: bool, corner: bool, records: bool
 ) -> str:
     """Why a column is no variable, or nothing if it is one.
 
     Args:
         labels: its different answers, which fill `rows` rows.
-        corner: it is the first column, and the only one without a name.
+        first: it is the first column.
+        corner: it is that, and has no name although others do.
         records: a row is a person, and so ought to share answers with others.
     """
     if not labels:
@@ -79,12 +80,13 @@ def reason_to_set_aside(
     distinct = len(labels) == rows > 1
     if corner and (distinct or are_row_numbers(labels)):
         return ROW_NUMBERS if are_row_numbers(labels, gaps=True) else IDENTIFIERS
-    row_name = bool(_ROW_NAME.fullmatch(heading))
+    row_name = first and bool(_ROW_NAME.fullmatch(heading))
     if distinct and (rows >= 8 or row_name) and are_row_numbers(labels, gaps=row_name):
         return IDENTIFIERS if _IDENTIFIER.search(heading) else ROW_NUMBERS
-    if len(labels) > max(1, 2 / 3 * rows) and names_identifier(heading):
+    if len(labels) > max(1, 2 / 3 * rows) and (row_name or _IDENTIFIER.search(heading)):
         return IDENTIFIERS
-    if _are_timestamps(labels, scattered=records and len(labels) > rows / 2):
+    scattered = records and len(labels) > rows / 2
+    if _are_timestamps(labels, scattered) or (scattered and bare(heading) == "timestamp"):
         return TIMESTAMPS
     if len({label.casefold() for label in labels}) > MANY_VALUES:
         return MANY

@@ -2,16 +2,19 @@
 
 import math
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
+from numpy.typing import NDArray
 
 from solvers.counts import Kind
 from solvers.errors import Ambiguous, InputError
 from solvers.job import Job
 from tui.files import aside
 from tui.files.amounts import ONE_EACH, PROBABILITY_NAMES, SHARE_NAMES, Amounts, counts_in
+from tui.files.labels import is_total
+from tui.files.limits import MAX_KEPT_CELLS
 from tui.files.numerals import any_number
 from tui.files.plan import Plan
 from tui.files.tally import Tallied, Tally
@@ -19,6 +22,9 @@ from tui.files.totals import marked, total_codes
 
 _ROUNDING = 0.0151
 """How far from 1 rounded probabilities may add up."""
+
+_PLAINLY_IDENTIFIED = 1000
+"""A column that differs in this many rows is an identifier, and no side of a table of counts."""
 
 
 @dataclass
@@ -108,7 +114,9 @@ def _find_reasons(census: Census, columns: Sequence[int]) -> None:
         labels = {label for label, times in used if label and times}
         filled = int(sum(times for label, times in used if label))
         corner = j == 0 and not headings[0].strip() and any(headings[1:])
-        reason = aside.reason_to_set_aside(headings[j].strip(), labels, filled, corner, records)
+        reason = aside.reason_to_set_aside(
+            headings[j].strip(), labels, filled, j == 0, corner, records
+        )
         if j not in census.spellings and reason in ("", aside.EMPTY, aside.ALL_DIFFER):
             reason = aside.MANY
         if not records and plan.names[j].casefold() in SHARE_NAMES and _are_amounts(labels):
@@ -164,7 +172,13 @@ def _unnamed_counts(plan: Plan, amounts: Amounts) -> bool:
     if amounts.columns or not last or plan.rules[last].bins or last in plan.table.levels:
         return False
     rows = [row for row in plan.table.sample if any(row)]
-    distinct = len({tuple(row[:last]) for row in rows}) == len(rows) > 1
+    columns = list(zip(*rows, strict=True))[:last]
+    if len(rows) > _PLAINLY_IDENTIFIED:
+        columns = [cells for cells in columns if len(set(cells)) < len(rows)]
+    combinations = math.prod(len(set(cells)) for cells in columns if len(set(cells)) < len(rows))
+    if len(rows) < 2 or combinations * last > MAX_KEPT_CELLS:
+        return False
+    distinct = len(set(zip(*columns, strict=True))) == len(rows)
     return distinct and _are_amounts([row[last] for row in rows if any(row[:last])][:200])
 
 
@@ -175,10 +189,7 @@ def _check_not_a_grid(census: Census, last: int) -> None:
         for j, why in census.reasons.items()
         if j != last
     )
-    answered = {
-        j: np.array([bool(census.plan.rules[j].answer(text)) for text in census.spellings[j]])
-        for j in others
-    }
+    answered = {j: _proper(map(census.plan.rules[j].answer, census.spellings[j])) for j in others}
     combinations = math.prod(int(mask.sum()) for mask in answered.values())
     if not others or abandoned or combinations > 2 * len(census.rows):
         return
@@ -191,6 +202,10 @@ def _check_not_a_grid(census: Census, last: int) -> None:
     census.warnings.append(
         f"Each row was read as one person. If {name} holds counts, give --count '{name}'."
     )
+
+
+def _proper(labels: Iterable[str]) -> NDArray[np.bool_]:
+    return np.array([bool(label) and not is_total(label) for label in labels])
 
 
 def _doubt(census: Census, name: str, evidence: str) -> Ambiguous:

@@ -12,6 +12,7 @@ MAX_WHOLE_BYTES = 64 << 20
 """For what cannot be read in pieces: workbooks and boards."""
 
 MAX_SHEET_CELLS = 30_000_000
+MAX_TWO_WAY_CELLS = 1_000_000
 
 MANY_VALUES = 50
 """A column with more different values is set aside, unless the user names it."""

@@ -21,7 +21,7 @@ from solvers.job import Job
 from solvers.names import find, tidy
 from tui.files.document import Document
 from tui.files.labels import Rules, is_missing
-from tui.files.opening import open_table
+from tui.files.opening import form_of, open_table
 from tui.files.plan import Plan
 from tui.files.raw import Block, Column, Pass
 from tui.files.reading import Reading
@@ -153,10 +153,12 @@ def open_rows(
 def open_new_rows(source: str, reading: Reading) -> Rows:
     """Every row of another file, with its labels treated as `reading` treats the first file's.
 
-    What concerns only that first file, such as its separator, sheet or `--where`, is ignored.
+    What concerns only that first file, such as its sheet, `--skip` or `--where`, is ignored.
     """
     found = Source.find(source)
-    own = replace(reading, sep="", sheet="", skip=None, encoding="", header=None, crosstab=False)
+    shared = reading.separator and form_of(found) == "text"
+    sep = reading.sep if shared and str(reading.separator) in found.glance(reading.encoding) else ""
+    own = replace(reading, sep=sep, sheet="", skip=None, header=None, crosstab=False)
     try:
         table = open_table(found, own)
     except Ambiguous:

@@ -144,6 +144,7 @@ def test_a_level_called_total_or_all(read):
 TWO_WAY = {
     "plain": lines(SURVEY),
     "totals": lines(TOTALS, ";"),
+    "no grand total": lines(TOTALS).replace("512", ""),
     "pandas margins": lines(TOTALS).replace("Total", "All"),
     "title and source": "Table 1\n\n" + lines(TOTALS) + "\nSource: a class\n",
     "aligned": lines(TOTALS, " ", "{:14}"),

@@ -85,6 +85,13 @@ def test_spss_labels_and_declared_missing_codes(read, tmp_path, monkeypatch):
     assert found["town"] == {"a": 3, "b": 1, None: 2}
 
 
+def test_a_scale_labelled_only_at_its_ends(read, tmp_path):
+    labels = {"q": {1: "low", 4: "high"}}
+    frame = pd.DataFrame({"q": [4, 3, 2, 1, 1]})
+    pyreadstat.write_sav(frame, tmp_path / "data.sav", variable_value_labels=labels)
+    assert list(read(tmp_path / "data.sav")["q"]) == ["low", "2", "3", "high"]
+
+
 def test_stata(read, tmp_path):
     pyreadstat.write_dta(
         pd.DataFrame({"q": pd.Series([2, 1, "a"], dtype=object), "freq": [5, 6, 7]}),

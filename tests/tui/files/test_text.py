@@ -57,6 +57,10 @@ WAYS = {
     "psql": below_header("-----+-----+---", table(" | ")) + "(14 rows)\n\n",
     "title": "Drinks survey\n" + table(),
     "title with a comma": "Drinks, March\n\n" + table(),
+    "title with two commas and no gap": "Drinks, March, Bern\n" + table(),
+    "title over single spaces": "Drinks survey\n" + table(" "),
+    "numpy's header": "# " + table(" "),
+    "end-of-file character": table(end="\r\n") + "\x1a",
     "title with two commas": "Drinks, March, Bern\n\n" + table(),
     "title with a comma over semicolons": "Drinks, March\n" + table(";"),
     "padded title and empty rows": ",,\nDrinks survey,,\n,,\n" + table() + ",,\n,,\n\n",
@@ -223,6 +227,25 @@ def test_files_joined_end_to_end(read, any_size):
     assert found.n == 28 and "1 repeating the header" in found.notes
 
 
+@pytest.mark.parametrize(
+    ("text", "n"),
+    [
+        ("name,colour\nAnn,red\n\nBob,green\nCy,blue\nDi,blue\n", 4),
+        ("a,b\nq,r\n,\ns,t\n" + "x,y\n" * 4, 7),
+        ("Exported,2024\nBy,Ann\n\na,b\n" + "x,y\n" * 4, 4),
+        ("Drinks\n\nanswer\nyes\nno\nyes\n", 3),
+    ],
+)
+def test_what_is_above_a_gap(read, text, n):
+    assert read(text).n == n
+
+
+def test_short_and_long_lines_in_aligned_text(read):
+    assert read("sex  ok  z\nf  y  a\nm  n\nf  y  a\n")["z"] == {"a": 2, None: 1}
+    with pytest.raises(InputError, match="Line 4 "):
+        read("sex   ok\nf     y\nf     y\nm     n   x\nm     n\n")
+
+
 def test_lines_can_be_skipped(read, any_size):
     assert read('a,"b,c\nd,e,f\n' + table(), skip=2).counts == CLEAN
     with pytest.raises(InputError, match="empty after the skipped lines"):
@@ -259,6 +282,11 @@ def test_qualtrics(read, import_ids):
 @pytest.mark.parametrize("second", [",years,", "Name,(years),Do you cook?"])
 def test_a_row_of_units_or_questions(read, second):
     assert read(f"who,age,Q1\n{second}\n" + "f,30,y\nm,40,n\n" * 2).n == 4
+
+
+def test_older_qualtrics(read):
+    header = "V1,V2,V3,Q1\nResponseID,IPAddress,Finished,Cook\n"
+    assert read(header + "R_1,a,1,y\nR_2,b,1,n\n").names == ("Q1",)
 
 
 def test_a_first_respondent_is_not_an_extra_header(read):

@@ -14,6 +14,7 @@ from tui.files.raw import Block, Column, Pass, RawTable
 from tui.files.source import Source
 
 _BLOCK_CELLS = 2_000_000
+_LONGEST_SCALE = 10
 
 
 class Labelled:
@@ -57,6 +58,11 @@ class Labelled:
             if isinstance(code, str) != numeric
             and not any(gap["lo"] <= code <= gap["hi"] for gap in gaps)
         }
+        if kept and numeric:
+            # A scale may have labels only at its ends, and its middle belongs between them.
+            seen = {code for code in self.first[name] if isinstance(code, int | float)}
+            between = {code: label(code) for code in seen if min(kept) < code < max(kept)}
+            kept = between | kept if len(between) <= _LONGEST_SCALE else kept
         uses = Counter(kept.values())
         return {
             code: text if uses[text] == 1 else f"{text} ({label(code)})"
@@ -79,6 +85,8 @@ class Labelled:
             step = _BLOCK_CELLS // len(names)
             values, _ = self._read(row_offset=start, row_limit=step, usecols=names)
             size = len(values[names[0]])
+            if any(len(values.get(name, ())) != size for name in names):
+                raise InputError(f"{self.source.name} is damaged. Export it again, or as CSV.")
             if size:
                 columns = {j: self._column(j, values[self.names[j]]) for j in wanted.columns}
                 done = (start + size) / max(self.height or 0, start + size)

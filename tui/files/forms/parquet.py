@@ -25,7 +25,7 @@ def open_parquet(source: Source) -> RawTable:
         sample = scan.head(1000).select(text).fill_null("").collect().rows()
 
     def blocks(wanted: Pass) -> Iterator[Block]:
-        step = _BLOCK_CELLS // len(text)
+        step = _BLOCK_CELLS // max(len(text), 1)
         for start in range(0, height, step):
             with _explained(source):
                 picked = [text[j] for j in wanted.columns or [0]]

@@ -43,11 +43,16 @@ def aligned_splitter(lines: Sequence[str]) -> Splitter | None:
         if len(set(body)) == 1 and body[0] > 1 and header in (body[0], body[0] - corner):
             return splitter
     if gapped:
-        cuts = _cuts(table)
-        enough = len(cuts) + 1 >= max(len(_split_gaps(line)) for line in table)
-        return partial(_split_at, cuts) if cuts and enough else _split_gaps
-    header, *body = (len(split_words(line)) for line in table)
-    return split_words if header > 1 and body.count(header) >= 0.9 * len(body) else None
+        fixed = partial(_split_at, _cuts(table))
+        cells = [cell for line in table for cell in fixed(line)]
+        fits = len(fixed(table[0])) > 1 and not any(map(WIDE_GAP.search, cells))
+        return fixed if fits else _split_gaps
+    widths = [len(split_words(line)) for line in table]
+    odd = len(widths) - widths.count(widths[0])
+    if widths[0] > 1 and odd <= max(len(widths) / 10, widths[0] > 2 and len(widths) > 4):
+        return split_words
+    titled = len(set(widths[1:])) == 1 and widths[1] > 2 and table[1] not in table[2:]
+    return split_words if titled and len(widths) > 3 else None
 
 
 def _table_lines(lines: Sequence[str]) -> list[str]:
@@ -73,6 +78,7 @@ def _cuts(table: Sequence[str]) -> list[int]:
     cuts = []
     for before, after in pairwise(re.finditer("x+", inked)):
         header, *body = (line[after.start() : after.end()].strip() for line in padded)
-        if after.start() - before.end() > 1 or (header and any(body)):
+        wide = after.start() - before.end() > 1 and after.start() < len(table[0])
+        if wide or (header and any(body)):
             cuts.append(after.start())
     return cuts

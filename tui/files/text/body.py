@@ -11,7 +11,7 @@ import numpy as np
 
 from solvers.errors import InputError
 from solvers.names import counted
-from tui.files.labels import is_missing, is_total
+from tui.files.labels import TOTAL, is_missing
 from tui.files.numerals import is_number
 from tui.files.raw import Block, Pass, block_of
 from tui.files.source import Source
@@ -156,7 +156,7 @@ class Body:
             return "ruled"
         if is_missing(first) or self.layout.first_cells[first] > 1:
             return ""
-        if is_total(first) and all(map(is_number, others)):
+        if TOTAL.fullmatch(first) and others and all(map(is_number, others)):
             return "" if wanted.has_totals else "of totals"
         alone = bool(self.dialect.splitter) or (not others and first == cells[0].strip())
         prose = apart and not others and " " in first

@@ -32,7 +32,9 @@ def count(data: bytes, character: str) -> int:
 def pieces(source: Source, decoder: Decoder, skip: int, size: int) -> Iterator[tuple[bytes, float]]:
     """The text after the first `skip` lines, each piece with the share that has been read."""
     with source.open() as stream:
-        for piece in decoder.utf8(iter(lambda: stream.file.read(size), b"")):
+        # Reading on to the line's end keeps a first accent whole, for its encoding to be judged by.
+        raw = iter(lambda: stream.file.read(size) + stream.file.readline(size), b"")
+        for piece in decoder.utf8(raw):
             if skip:
                 *skipped, piece = piece.split(b"\n", skip)
                 skip -= len(skipped)
@@ -63,8 +65,8 @@ def chunks(text: Iterable[tuple[bytes, float]], dialect: Dialect, line: int) -> 
 
 
 def blanks(dialect: Dialect) -> bytes:
-    """The characters of lines that hold nothing."""
-    return b' \t\n"' + dialect.mark.encode()
+    """The characters of lines that hold nothing. Old Windows programs end files with \\x1a."""
+    return b' \t\n"\x1a' + dialect.mark.encode()
 
 
 def end_of_content(data: bytes, dialect: Dialect, end: int) -> int:

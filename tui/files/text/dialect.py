@@ -13,7 +13,7 @@ from solvers.errors import Ambiguous, Choice, InputError
 from tui.files.limits import MAX_RECORD_BYTES
 from tui.files.text.aligned import WIDE_GAP, Splitter, aligned_splitter, split_words
 
-csv.field_size_limit(MAX_RECORD_BYTES)
+csv.field_size_limit(2 * MAX_RECORD_BYTES)
 
 MARKS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
 MAX_TITLE_LINES = 60

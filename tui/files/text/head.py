@@ -37,6 +37,10 @@ class Head:
     def filled(self, row: int) -> int:
         return len(self.rows[row]) - self.rows[row].count("")
 
+    def spaced(self, row: int) -> bool:
+        """Whether a space follows each separator."""
+        return all(cell.startswith(" ") for cell in self.records[self.indices[row]].cells[1:])
+
     @cached_property
     def usual_span(self) -> int:
         spans = Counter(map(self.span, range(len(self.rows))))

@@ -78,6 +78,8 @@ def _is_title(head: Head, row: int) -> bool:
     if head.span(row) < head.usual_span:
         named_below = not head.could_be_data(row + 1) and not _lacks_corner(head, row)
         return named_below or filled <= head.usual_span / 2 or bool(head.gap_after(row))
+    if head.spaced(row) and not head.spaced(row + 1) and head.only_names(row + 1):
+        return True  # A sentence, whose commas have spaces after them where the table's have not.
     groups_names = "" in cells[1 : head.span(row)] and head.filled(row + 1) > filled
     return groups_names and head.only_names(row + 1)
 
@@ -89,12 +91,15 @@ def _starts_afresh(head: Head, top: int, row: int) -> bool:
         return False
     if any(head.recurs(i, j) for i in above for j, _ in head.answers(i)):
         return False
-    if all(record.cells and "".join(record.cells).strip() for record in head.gap_after(row - 1)):
+    gap = head.gap_after(row - 1)
+    if all("".join(record.cells).strip() for record in gap):
         return False  # A rule, as under a header.
-    columns = [head.below(row, j) for j in range(head.span(row))]
-    return any(len(set(cells)) <= len(cells) / 2 for cells in columns if cells) or any(
-        head.over_numbers(row, j) for j in range(head.span(row))
-    )
+    columns = range(head.span(row))
+    if any(head.over_numbers(row, j) for j in columns) or head.rows[top][0].endswith(":"):
+        return True
+    # A line of separators alone may be someone who answered nothing.
+    parted = not all(record.cells for record in gap) or head.filled(top) < head.filled(row)
+    return parted and all(len(set(cells := head.below(row, j))) < len(cells) for j in columns)
 
 
 def _lacks_corner(head: Head, row: int) -> bool:
@@ -109,6 +114,8 @@ def _lacks_corner(head: Head, row: int) -> bool:
 
 
 def header_cells(head: Head, row: int) -> list[str]:
+    if head.rows[row][0] == "#" and head.span(row) == head.usual_span + 1:
+        return head.rows[row][1:]  # As numpy writes it.
     return [""] * _lacks_corner(head, row) + head.rows[row]
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from tui.files.aside import bare, is_timestamp
+from tui.files.aside import bare, is_timestamp, survey_tool_columns
 from tui.files.text.head import Head
 
 _PLACEHOLDERS = ("Response", "Open-Ended Response")
@@ -39,6 +39,8 @@ def _describes_columns(head: Head, row: int) -> bool:
     answers = head.answers(second)
     if head.filled(row) < head.usual_span or "" in names[1:] or not head.only_names(second):
         return False
+    if survey_tool_columns(head.rows[second]):
+        return True
     if any(j < len(names) and bare(cell) == bare(names[j]) != "" for j, cell in answers):
         return True
     over_numbers = sum(
@@ -64,6 +66,7 @@ def joined_headings(questions: Sequence[str], parts: Sequence[str]) -> list[str]
     parts = [*parts, *[""] * len(questions)]
     headings, question = [], ""
     for j, own in enumerate(questions):
+        own = parts[j] if own == f"V{j + 1}" else own  # As older Qualtrics exports have it.
         question = own or question
         shared = not own or (j + 1 < len(questions) and not questions[j + 1])
         named = shared and parts[j] and parts[j] not in _PLACEHOLDERS

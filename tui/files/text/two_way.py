@@ -3,15 +3,19 @@
 import math
 import re
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import islice, product
 
 from solvers.errors import Ambiguous, Choice, InputError
 from solvers.names import counted
 from tui.files.amounts import COUNT_NAMES, SHARE_NAMES
 from tui.files.aside import are_row_numbers, names_identifier
 from tui.files.labels import is_total
+from tui.files.limits import MAX_TWO_WAY_CELLS
 from tui.files.numerals import any_number, is_number
 from tui.files.raw import Block, Pass, RawTable, block_of
 from tui.files.text.body import Body
+from tui.files.text.dialect import Record
 from tui.files.text.head import Head
 from tui.files.text.layout import header_cells
 
@@ -36,7 +40,7 @@ def two_way_names(head: Head, top: int, told: bool, name: str) -> tuple[str, str
     values = [value for value in inside if not math.isnan(value)]
     # One slip inside must be reported, and not turn the table into a list of people.
     slips = len(inside) - len(values)
-    if "\\" in corner and len(values) > slips:
+    if "\\" in corner and len(values) > slips and (" " in corner or len(across) > 1):
         return names
     if not head.whole or len(side) < 2 or len(across) < 2 or slips > 1 or len(values) < 3:
         return None
@@ -97,39 +101,42 @@ def _doubt(name: str) -> Ambiguous:
 
 def melted(body: Body, names: tuple[str, str], form: Callable[[], str]) -> RawTable:
     """The table as a row for each of its cells."""
-    layout, met = body.layout, Pass([], has_totals=True)
-    records = [row for row in body.rows(met) if "".join(row.cells[1:]).strip()]
-    used = [
-        j
-        for j, heading in enumerate(layout.headings)
-        if heading or any(row.cells[j].strip() for row in records)
-    ]
-    if len(used) < 2 or not records:
-        raise InputError(
-            f"{body.source.name} is no two-way table: that needs labels down the side and across "
-            "the top, and counts inside. Leave out --crosstab."
-        )
-    side, *across = used
-    rows, places = [], []
-    for record in records:
-        for j in across:
-            cell = record.cells[j].strip()
-            rows.append([record.cells[side], layout.headings[j], "0" if cell in _NOBODY else cell])
-            places.append(f"line {record.line:,}")
+    cells = list(_cells(body))
+    rows = [[side, top, "0" if count in _NOBODY else count] for _, (side, top, count) in cells]
 
     def blocks(wanted: Pass) -> Iterator[Block]:
-        yield block_of(rows, wanted.columns, places.__getitem__)
+        yield block_of(rows, wanted.columns, partial(Record.place, cells))
 
-    blanks = sum(row.cells[j].strip() in _NOBODY for row in records for j in across)
-    notes = [*layout.notes, *[f"Took {counted(blanks, 'blank cell')} for zero."] * bool(blanks)]
-    semicolons = body.dialect.mark == ";"
+    blanks = sum(cell.cells[2] in _NOBODY for cell in cells)
     return RawTable(
         body.source.name,
         [*names, "count"],
         rows,
         blocks,
         form,
-        notes,
+        [*body.layout.notes, *[f"Took {counted(blanks, 'blank cell')} for zero."] * bool(blanks)],
         two_way=True,
-        decimal_comma=semicolons,
+        decimal_comma=body.dialect.mark == ";",
     )
+
+
+def _cells(body: Body) -> Iterator[Record]:
+    """Each count, after its label down the side and its label across the top."""
+    name, headings = body.source.name, body.layout.headings
+    filled = (row for row in body.rows(Pass([], has_totals=True)) if any(row.cells[1:]))
+    rows = list(islice(filled, MAX_TWO_WAY_CELLS // len(headings)))
+    if next(filled, None):
+        raise InputError(
+            f"{name} has over {MAX_TWO_WAY_CELLS:,} cells, too many for a two-way table. "
+            "Give --no-crosstab, or list each combination with its count."
+        )
+    used = [j for j, top in enumerate(headings) if top or any(r.cells[j].strip() for r in rows)]
+    if len(used) < 2 or not rows:
+        raise InputError(
+            f"{name} is no two-way table: that needs labels down the side and across the top, "
+            "and counts inside. Leave out --crosstab."
+        )
+    for row, j in product(rows, used[1:]):
+        side, count = row.cells[used[0]].strip(), row.cells[j].strip()
+        if count not in _NOBODY or not (is_total(side) and is_total(headings[j])):
+            yield Record(row.line, [side, headings[j], count])

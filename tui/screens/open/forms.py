@@ -16,6 +16,13 @@ from tui.screens.open import edits
 _YES_OR_NO = {"work it out": None, "yes": True, "no": False}
 
 
+class _LongForm(Form[Reading]):
+    DEFAULT_CSS = """
+    _LongForm.-short .field { margin-bottom: 0; }
+    _LongForm.-short #foot { margin-top: 1; }
+    """
+
+
 def _name(typed: str) -> str:
     if not tidy(typed):
         raise InputError("Type a name.")
@@ -100,4 +107,4 @@ def settings(reading: Reading) -> Form[Reading]:
         Field("Letter case", "matters" * reading.keep_case, "In labels.", ["ignored", "matters"]),
         Field("Decimal mark", reading.decimal, "In counts.", ["work it out", "point", "comma"]),
     ]
-    return Form("How to read the file", fields, accept)
+    return _LongForm("How to read the file", fields, accept)

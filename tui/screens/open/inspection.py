@@ -55,7 +55,7 @@ class Inspection:
             return Cell(column.skipped.replace(NOT_CHOSEN, "not used"), given=True)
 
         rows = [(f"{'·' if c.skipped else '✓'} {c.variable}",) for c in self.columns]
-        return Table("Columns", ("  name",), rows, ("",), [("read as",)], cell)
+        return Table("Columns", ("name",), rows, ("",), [("read as",)], cell)
 
     def levels_table(self, column: ColumnUse, variable: Variable) -> Table:
         """Its levels, then the missing answers, then each label that is among those."""

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
+from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal, VerticalScroll
@@ -28,11 +29,11 @@ from tui.widgets.table_view import TableView
 from tui.widgets.text import plain
 
 _BUTTONS = {
-    "enter": "Open",
-    "w": "Which rows",
-    "c": "Counts",
-    "s": "Settings",
-    "u": "Undo",
+    "accept": "enter Open",
+    "where": "w Which rows",
+    "amounts": "c Counts",
+    "settings": "s Settings",
+    "undo": "u Undo",
 }
 
 
@@ -63,7 +64,7 @@ class Preview(Dialog[Document[Counts]]):
         self.source = source
         self.shown = Inspection(reading or Reading(), None)
         self._earlier: list[Inspection] = []
-        self._bar = ChoiceBar([f"{key} {does}" for key, does in _BUTTONS.items()])
+        self._bar = ChoiceBar(list(_BUTTONS.values()))
         self._columns, self._levels = Columns(id="columns"), Levels(id="levels")
         self._rows, self._problem = TableView(id="rows"), Problem()
         self._runner = Runner(self, self._show_progress)
@@ -158,9 +159,12 @@ class Preview(Dialog[Document[Counts]]):
         if event.panel is self._columns:
             self._show_levels()
 
-    def on_choice_bar_clicked(self, event: ChoiceBar.Clicked) -> None:
+    def on_click(self, event: events.Click) -> None:
+        event.prevent_default()  # It fills the screen, so no click is outside it.
+
+    async def on_choice_bar_clicked(self, event: ChoiceBar.Clicked) -> None:
         event.stop()
-        self.app.simulate_key(list(_BUTTONS)[event.index])
+        await self.run_action(list(_BUTTONS)[event.index])
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         if event.option_index < len(self._problem.choices) and not self._runner.busy:
