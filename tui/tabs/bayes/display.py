@@ -1,11 +1,13 @@
 """The Bayes tab's panels, and fitting a scene's panes onto the screen."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from textual.app import ComposeResult
 from textual.containers import Container
 from textual.geometry import Region
 
+from solvers.numbers import Style
 from solvers.working import Plot, Table
 from tui.render.lines import wrap
 from tui.render.look import Look
@@ -63,7 +65,7 @@ class Display(Container):
         content, hiding = pane.content, app_of(self).hiding
         panel: TableView | PlotView | WorkingView
         if isinstance(content, Table):
-            (panel := next(tables)).show(content)
+            (panel := next(tables)).show(_discreet(content) if hiding else content)
         elif isinstance(content, Plot):
             (panel := self.plot).show(content)
         else:
@@ -112,6 +114,17 @@ class Display(Container):
             yield self.why, column
         elif below:
             yield self.why, Region(0, y, width, height - y)
+
+
+def _discreet(table: Table) -> Table:
+    """A cell that is given stays in view, but its working would go on to the answers."""
+
+    def explain(row: int, column: int, style: Style) -> Working:
+        if table.explain and not table.cell(row, column).given:
+            return table.explain(row, column, style)
+        return Working("Given", ["This is part of the question."])
+
+    return replace(table, explain=explain)
 
 
 def _lines(pane: Pane, width: int) -> int:

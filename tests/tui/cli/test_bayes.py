@@ -1,0 +1,117 @@
+import csv
+import io
+from pathlib import Path
+
+import pytest
+
+from tests.support import ask, refusal, run, show
+
+TITANIC = ("bayes", "titanic", "--target", "Survival")
+# Quinlan's weather data, 1986.
+WEATHER = """outlook,temperature,humidity,windy,play
+sunny,hot,high,no,no\nsunny,hot,high,yes,no\novercast,hot,high,no,yes\nrainy,mild,high,no,yes
+rainy,cool,normal,no,yes\nrainy,cool,normal,yes,no\novercast,cool,normal,yes,yes
+sunny,mild,high,no,no\nsunny,cool,normal,no,yes\nrainy,mild,normal,no,yes\nsunny,mild,normal,yes,yes
+overcast,mild,high,yes,yes\novercast,hot,normal,no,yes\nrainy,mild,high,yes,no
+"""
+NEW = 'id,age,Class,Gender\n7,adult,1st,female\n"8,a",,crew,male\n9,ADULT,stowaway,male\n'
+
+
+@pytest.mark.parametrize(
+    ("options", "p"),
+    [([], 0.2046), (["--smoothing", 1], 0.2799), (["--smoothing", 1, "--smooth-prior"], 0.2647)],
+    ids=["textbook", "scikit-learn", "Weka"],
+)
+def test_smoothing_conventions(file, options, p):
+    case = "outlook=sunny, temperature=cool, humidity=high, windy=yes"
+    no, yes = ask("bayes", file(WEATHER), "--target", "play", "--given", case, *options)["cells"]
+    assert (yes["levels"]["play"], yes["observed"]) == ("yes", None)
+    assert (yes["p"], no["p"]) == pytest.approx((p, 1 - p), abs=5e-5)
+
+
+def test_cells_are_the_same_with_and_without_fractions():
+    plain, exact = ask(*TITANIC)["cells"], ask(*TITANIC, "--fractions")["cells"]
+    assert len(plain) == 32
+    for cell, other in zip(plain, exact, strict=True):
+        assert (cell["levels"], cell["observed"]) == (other["levels"], other["observed"])
+        assert cell["p"] == pytest.approx(other["p"]) and other["fraction"]
+
+
+def test_validation_smooths_by_default_and_says_so():
+    answer = ask(*TITANIC, "--validate", "LOO")
+    scores = answer["validation"]
+    assert (answer["smoothing"], scores["correct"], scores["majority"]["correct"]) == (
+        1,
+        1713,
+        1490,
+    )
+    assert (scores["full_table"]["undefined"], scores["full_table"]["log_loss"]) == (1, None)
+    assert ask(*TITANIC, "--validate", 2201)["validation"]["log_loss"] == scores["log_loss"]
+    assert "Smoothing is 1" in show(*TITANIC, "--validate", 5)
+
+
+def test_an_infinite_log_loss_is_null(file):
+    options = ("--target", "play", "--validate", "loo", "--smoothing", 0)
+    answer = ask("bayes", file(WEATHER), *options)
+    assert answer["validation"]["log_loss"] is None and answer["warnings"]
+
+
+def test_weights_withhold_validation(file):
+    path = file("A,Y,w\n" + "x,a,1.5\ny,b,2\n" * 3)
+    answer = ask("bayes", path, "--target", "Y", "--weight", "w", "--validate", 2, "--curve")
+    assert answer["validation"] is answer["curve"] is None and "weights" in answer["warnings"][0]
+
+
+def test_a_doubt_about_another_column_does_not_stop_one_case(file):
+    path = file("A,region,Y\n" + "x,EU,a\nx,NA,b\ny,AS,b\n" * 4)
+    assert ask("bayes", path, "--target", "Y", "--given", "A=x")["cells"][0]["p"] == 0.5
+    assert ask("bayes", path, "--target", "Y", "--features", "A")["training"]["correct"] == 8
+    assert "--keep" in refusal("bayes", path, "--target", "Y")
+
+
+def test_predicting_keeps_every_column_and_row(file):
+    done = run(*TITANIC, "--predict", file(NEW))
+    rows = list(csv.reader(io.StringIO(done.stdout)))
+    assert [row[:4] for row in rows] == list(csv.reader(io.StringIO(NEW)))
+    assert [row[4] for row in rows] == ["predicted", "yes", "no", "no"]
+    same = ask(*TITANIC, "--given", "Age=adult, Gender=male", "--smoothing", 1)["cells"]
+    assert list(map(float, rows[3][5:])) == pytest.approx([cell["p"] for cell in same])
+    assert "'stowaway'" in done.stderr and "Smoothing is 1" in done.stderr
+
+
+def test_a_row_with_no_answer_is_left_blank(file):
+    past, new = file("A,B,C\n" + "a,x,one\nb,y,two\n" * 3), file("A,B\na,y\nb,y\n", "new.csv")
+    done = run("bayes", past, "--target", "C", "--predict", new, "--smoothing", 0, "--digits", 1)
+    assert done.stdout.splitlines()[1:] == ["a,y,,,", "b,y,two,0.0,1.0"]
+    assert "1 row with no answer" in done.stderr
+
+
+def test_predicting_never_replaces_its_input(file):
+    assert "is the input" in refusal(*TITANIC, "--predict", file(NEW), "-o", "data.csv")
+    assert Path("data.csv").read_text() == NEW
+
+
+def test_a_bad_line_among_the_rows_leaves_no_output_file(file):
+    assert "5" in refusal(*TITANIC, "--predict", file(NEW + "1,2,3,4,5\n"), "-o", "out.csv")
+    assert not Path("out.csv").exists()
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        (["--given", "Survival=yes"], "target"),
+        (["--given", "Age=child, age=adult"], "two values"),
+        (["--given", "Age!=child"], "one value"),
+        (["--given", "Agee=child", "--open"], "Did you mean 'Age'"),
+        (["--smoothing", "-1"], "--smoothing"),
+        (["--smoothing", "nan"], "--smoothing"),
+        (["--validate", "1"], "--validate"),
+        (["--validate", "ten"], "--validate"),
+        (["--seed", "-1"], "--seed"),
+        (["--level", "maybe"], "maybe"),
+        (["--predict", "survey"], "none of the features"),
+        (["--predict", "titanic", "--validate", "5"], "--validate"),
+    ],
+)
+def test_refusals(options, words):
+    assert words in refusal(*TITANIC, *options)
