@@ -9,7 +9,7 @@ from solvers.em.request import EmRequest
 from solvers.em.steps import settling
 from solvers.exercise import Exercise
 from solvers.job import finish
-from solvers.working import Bullets, Working
+from solvers.working import Working
 
 _SURVEYS = (
     ("Commuters", "cycle to work", "Cycles", "live near the centre", "Central"),
@@ -35,15 +35,11 @@ def exercise(rng: random.Random) -> Exercise[Counts]:
             "Some skipped a question, which ? marks. Write 1 for yes and 0 for no, and let "
             "αᵢⱼ = P(x₁=i, x₂=j). Assume that the answers are missing at random.",
             CountsTable(counts).table,
-            Bullets(
-                [
-                    "(a) Estimate α from the complete cases alone.",
-                    "(b) Derive the E-step, and carry it out from your estimate in (a).",
-                    "(c) Derive the M-step, and carry it out.",
-                    "(d) Go on until the estimates are settled to two decimals. From which step "
-                    "do they no longer change?",
-                ]
-            ),
+            "(a) Estimate α from the complete cases alone.",
+            "(b) Derive the E-step, and carry it out from your estimate in (a).",
+            "(c) Derive the M-step, and carry it out.",
+            "(d) Go on until the estimates are settled to two decimals. From which step do they "
+            "no longer change?",
         ],
     )
     return Exercise(question, counts, EmRequest())

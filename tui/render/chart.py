@@ -165,9 +165,13 @@ class _Canvas:
             travelled = np.append(0, np.maximum(abs(np.diff(x)), abs(np.diff(y))).cumsum())
             stops = np.append(np.arange(0, travelled[-1], 0.7), travelled[-1])
             self._mark(np.interp(stops, travelled, x), np.interp(stops, travelled, y), series)
-        sparse = rows > 7 and len(x) > 1 and np.diff(x).min() >= 2 * _MARKED_GAP - 1
-        if sparse or len(x) == 1 or not series.joined:
+        if len(x) == 1 or not series.joined:
             self._mark(x, y, series, large=True)
+        elif rows > 7 and len(x) and np.diff(x).min() >= 2 * _MARKED_GAP:
+            # A large dot sits in the middle of its character, which could be off the curve.
+            for right, down in ((-1, 0), (1, 0), (0, -1), (0, 1)):
+                around = (x + right).clip(0, 2 * columns - 1), (y + down).clip(0, 4 * rows - 1)
+                self._mark(*around, series)
 
     def _mark(self, x: Floats, y: Floats, series: Series, large: bool = False) -> None:
         across, down = x.round().astype(int), y.round().astype(int)
