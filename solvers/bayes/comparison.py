@@ -17,7 +17,7 @@ from solvers.job import Job
 from solvers.numbers import Number, Style
 from solvers.query.language import Query, Term
 from solvers.query.layout import Layout, Mask
-from solvers.query.people import is_thin
+from solvers.query.people import is_thin, portion
 from solvers.query.tables import EMPTY_NOTE, THIN_NOTE, share_cell
 from solvers.working import Cell, Equation, Table, Words, Working
 
@@ -81,10 +81,28 @@ class Comparison:
         flips: Mask = picked[np.arange(len(picked)), guesses(self.logs)] < self.alike.max(axis=1)
         return flips
 
-    @property
-    def undefined(self) -> int:
-        """In how many cases naive Bayes has no answer."""
-        return int(np.isnan(self.logs[:, 0]).sum())
+    def notes(self) -> list[str]:
+        counts = self.model.sample.counts
+        if not self.whole:
+            return [
+                f"The full table would have over {MAX_TABLE:,} cells, so it is not given. For one "
+                "case, use --given; for fewer features, --features."
+            ]
+        if not (counts.rows == MISSING).any():
+            return []
+        return [
+            "Naive Bayes uses everyone, and leaves a missing feature unobserved. The observed "
+            "table has only those who answered every feature: "
+            f"{portion(self.totals.sum(), counts.total, counts.kind)}."
+        ]
+
+    def warnings(self) -> list[str]:
+        if not (self.whole and (undefined := np.isnan(self.logs[:, 0]).sum())):
+            return []
+        return [
+            f"Naive Bayes is undefined in {undefined:,} of the table's cases, where counts of "
+            "zero leave no class to choose. --smoothing 1 gives them an answer."
+        ]
 
     def query(self, group: int | None = None) -> Query:
         """What the tables show: one class given the features, or each."""
@@ -139,7 +157,7 @@ class Comparison:
         sample = self.model.sample
         groups = range(sample.width) if group is None else [group]
         places = [(measure, each) for measure in cells for each in groups]
-        shown = sample.features[:_MOST_LABELS]
+        layers, shown = 1 + (group is None), sample.features[:_MOST_LABELS]
         more = "…" * (len(shown) < len(sample.features))
 
         def label(number: int, codes: Codes) -> tuple[str]:
@@ -152,8 +170,8 @@ class Comparison:
             f"P({self.query(group).of[0]} | {len(sample.features):,} features), commonest cases",
             ("case",),
             [label(number, codes) for number, codes in enumerate(self.cases, 1)],
-            ("", sample.target.name),
-            [(measure, sample.target.levels[each]) for measure, each in places],
+            ("", sample.target.name)[:layers],
+            [(measure, sample.target.levels[each])[:layers] for measure, each in places],
             lambda row, column: cells[places[column][0]](row, places[column][1]),
             lambda row, column, style: self._working(row, *places[column][::-1], style),
             self._note(list(cells)),

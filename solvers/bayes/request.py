@@ -6,7 +6,7 @@ from typing import Any
 
 from solvers.bayes import scorecard
 from solvers.bayes.case import Case
-from solvers.bayes.comparison import MAX_TABLE, Comparison
+from solvers.bayes.comparison import Comparison
 from solvers.bayes.evidence import calculation, posterior_table, remarks, weights_table
 from solvers.bayes.learning import learning_curve
 from solvers.bayes.model import NaiveBayes, check_smoothing
@@ -15,18 +15,18 @@ from solvers.bayes.sample import Sample, positive_class
 from solvers.bayes.solution import factor_parts, solution
 from solvers.bayes.validation import Folds, validated, why_not_held_out
 from solvers.bayes.verdict import accuracies
-from solvers.counts import MISSING, Counts, Kind, Variable
+from solvers.counts import Counts, Kind, Variable
 from solvers.errors import InputError
 from solvers.job import Job
 from solvers.names import listed
 from solvers.numbers import Style
 from solvers.query.language import Term, parse_conditions, parse_names
-from solvers.query.people import json_amount, people, portion, sample_size
+from solvers.query.people import json_amount, people, sample_size
 from solvers.query.request import names_across
 from solvers.request import Report, Request
 from solvers.working import Block, Heading, Plot, Working
 
-_MOST_PAIRS, _SMALL_TABLE = 20, 200
+_MOST_PAIRS, _MOST_CASES, _SMALL_TABLE = 20, 20, 200
 
 
 @dataclass(frozen=True)
@@ -94,7 +94,7 @@ class BayesRequest(Request[Counts]):
 
     def answer(self, content: Counts, style: Style, explain: bool = False) -> Job[Report]:
         model = yield from self.fit(content)
-        draft = _Draft(self, model, style, explain, notes=model_notes(model, self.given is None))
+        draft = _Draft(self, model, style, explain, notes=model_notes(model))
         if self.given is None:
             yield from draft.add_table(names_across(self.across, content))
         else:
@@ -107,7 +107,7 @@ class BayesRequest(Request[Counts]):
         return draft.report()
 
 
-def model_notes(model: NaiveBayes, table: bool) -> list[str]:
+def model_notes(model: NaiveBayes) -> list[str]:
     """What was assumed, and who was left out."""
     sample = model.sample
     prior = "and to each class's count" if model.smooth_prior else "but not to the classes' counts"
@@ -118,12 +118,6 @@ def model_notes(model: NaiveBayes, table: bool) -> list[str]:
         notes.append(f"Left out: {who} with no answer for {sample.target.name}.")
     if sample.unanswered:
         notes.append(f"Left out, since nobody answered: {listed(sample.unanswered)}.")
-    if table and not (complete := (sample.counts.rows != MISSING).all(axis=1)).all():
-        who = portion(sample.counts.counts[complete].sum(), sample.counts.total, sample.counts.kind)
-        notes.append(
-            "Naive Bayes uses everyone, and leaves a missing feature unobserved. The observed "
-            f"table has only those who answered every feature: {who}."
-        )
     return notes
 
 
@@ -148,17 +142,10 @@ class _Draft:
         if self.explain:
             self.blocks += yield from solution(comparison, group, across, self.style)
         elif not request.judges or (comparison.whole and comparison.alike.size <= _SMALL_TABLE):
-            self.blocks.append(comparison.table(group=group, across=across))
-        if not comparison.whole:
-            self.notes.append(
-                f"The full table would have over {MAX_TABLE:,} cells, so they are not all given. "
-                "For one case, use --given; for fewer features, --features."
-            )
-        elif undefined := comparison.undefined:
-            self.warnings.append(
-                f"Naive Bayes is undefined in {undefined:,} of the table's cases, where counts of "
-                "zero leave no class to choose. --smoothing 1 gives them an answer."
-            )
+            shown = comparison if comparison.whole else comparison.commonest(_MOST_CASES)
+            self.blocks.append(shown.table(group=group, across=across))
+        self.notes += comparison.notes()
+        self.warnings += comparison.warnings()
 
     def add_case(self) -> None:
         self.cells = case = Case.given(self.model, self.request.evidence)

@@ -104,7 +104,8 @@ def _joint(sample: Sample) -> list[Block]:
     size = counted(joint.layout.size, "cell")
     example = division(joint, int(joint.count.argmax()), "Divide each by the total. For example,")
     counts = replace(joint.table("counts"), title="Counts", note="")
-    return [f"The table holds {who}, in {size}.", counts, example, joint.table()]
+    shares = replace(joint.table(), title=str(joint.layout.query))
+    return [f"The table holds {who}, in {size}.", counts, example, shares]
 
 
 def _too_large(sample: Sample) -> str:

@@ -88,6 +88,8 @@ class _Cells:
             return ["Naive Bayes equals the table in every case that both define."]
         weighted = np.average(errors, weights=self.totals[self.both])
         word = "close" if weighted < _CLOSE else "rough" if weighted < _ROUGH else "poor"
+        if self.comparison.model.sample.counts.kind == "counts" and self.totals.max() < THIN:
+            word += ", but every cell is so thin that the table itself is mostly noise"
         mean, typical = (self.style(float(error)) for error in (errors.mean(), weighted))
         return [
             f"The match is {word}. Over the {counted(len(errors), 'case')} that both define, "

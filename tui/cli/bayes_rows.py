@@ -50,7 +50,7 @@ def write_predictions(
     text = number_text if digits is None else partial(_rounded, digits)
     with output.stream() as out:
         undefined = watch(_write(model, rows, out, text))
-    remark(*document.notes, *model_notes(model, table=False), *document.warnings)
+    remark(*document.notes, *model_notes(model), *document.warnings)
     remark(*_warnings(rows, absent, undefined))
 
 

@@ -8,7 +8,7 @@ from textual.containers import Container
 from textual.geometry import Region
 
 from solvers.numbers import Style
-from solvers.working import Plot, Table
+from solvers.working import Plot, Table, Working
 from tui.render.lines import wrap
 from tui.render.look import Look
 from tui.render.text import Page
