@@ -84,10 +84,17 @@ def end_of_content(data: bytes, dialect: Dialect, end: int) -> int:
 
 def _end_of_records(data: bytes, dialect: Dialect) -> int:
     end = data.rfind(b"\n") + 1
-    if not dialect.splitter and b'"' in data and (count(data, '"') - data.count(b'"', end)) % 2:
+    if not dialect.splitter and b'"' in data and _may_be_in_quotes(data, end, dialect):
         mark = re.escape(dialect.mark.encode()) or b"\n"
         cells = re.finditer(rb'(?:^|%s) *"[^"]*(?:""[^"]*)*(?:"|\Z)' % mark, data, re.MULTILINE)
         for start, stop in reversed([cell.span() for cell in cells]):
             if start < end <= stop:
                 end = data.rfind(b"\n", 0, start + 1) + 1
     return end_of_content(data, dialect, end)
+
+
+def _may_be_in_quotes(data: bytes, end: int, dialect: Dialect) -> bool:
+    """A quick test. Counting is not enough, since a label such as 5" has a quote of its own."""
+    before, quote, _ = data[max(0, end - (1 << 16)) : end].replace(b'""', b"").rpartition(b'"')
+    opening = quote and before[-1:] in b" \n" + dialect.mark.encode()
+    return bool(opening or (count(data, '"') - data.count(b'"', end)) % 2)

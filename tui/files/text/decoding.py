@@ -26,8 +26,8 @@ class Decoder:
             if held or b"\r" in piece:
                 # A piece may end between the two halves of a Windows line end.
                 text = held + piece
-                piece = text.rstrip(b"\r")
-                held = text[len(piece) :][:2]
+                piece = text.removesuffix(b"\r").removesuffix(b"\r")
+                held = text[len(piece) :]
                 piece = piece.replace(b"\r\n", b"\n")
                 if b"\r" in piece:
                     piece = piece.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
