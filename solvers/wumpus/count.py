@@ -14,7 +14,8 @@ from solvers.wumpus.frontier import Frontiers
 from solvers.wumpus.plan import Plan, plans
 from solvers.wumpus.quota import NoWorld, Quota, share_out
 from solvers.wumpus.rules import Rules
-from solvers.wumpus.sweep import MAX_STATES, TooLarge, choices, prepare
+from solvers.wumpus.states import MAX_STATES, TooLarge, choices
+from solvers.wumpus.sweep import Sweep
 
 MAX_QUOTA_ROOMS, MAX_QUOTA_STATES = 20_000, 10_000_000
 # Past these, whole numbers are slow, and the fractions are too long to print anyway.
@@ -49,7 +50,7 @@ def count(
     Raises `NoWorld` if a fixed number of pits cannot fit.
     """
     if rules.pits is None:
-        chances = yield from count_by_prior(frontiers, rules, exact, all_or_none)
+        chances = yield from _count_by_prior(frontiers, rules, exact, all_or_none)
         return Tally(chances, rules.prior)
     pits = rules.pits - int((deduction.known | deduction.forced).sum())
     doubtful = int(deduction.doubtful.sum())
@@ -59,8 +60,8 @@ def count(
     return (yield from _count_by_quota(frontiers, rules, quota, exact))
 
 
-def count_by_prior(
-    frontiers: Frontiers, rules: Rules, exact: bool = False, all_or_none: bool = False
+def _count_by_prior(
+    frontiers: Frontiers, rules: Rules, exact: bool, all_or_none: bool
 ) -> Job[Weights]:
     """Frontiers are independent, so one that is too large spoils no other."""
     chances = np.zeros(len(frontiers.group), object if exact else float)
@@ -77,7 +78,7 @@ def count_by_prior(
 def _count_plan(plan: Plan, rules: Rules, exact: bool) -> Job[Weights]:
     limited = exact and len(plan.frontiers) == 1
     most = _exact_states(len(plan.rooms), rules) if limited else MAX_STATES
-    sweep = yield from prepare(plan, rules, most)
+    sweep = yield from Sweep.of(plan, rules, most)
     using = EXACT if exact else _safe_arithmetic(plan, rules)
     weights = using.of(choices(rules))
     layers, ends = yield from sweep.forward(weights, using)
@@ -97,13 +98,14 @@ def _count_by_quota(frontiers: Frontiers, rules: Rules, quota: Quota, exact: boo
     passes = []
     for plan in plans(frontiers):
         try:
-            sweep = yield from prepare(plan, rules, most)
+            sweep = yield from Sweep.of(plan, rules, most)
         except TooLarge:
             return Tally(chances, math.nan)
         most -= sweep.states
         layers, ends = yield from sweep.forward(weights, using)
-        groups = frontiers.group[plan.rooms[plan.frontiers.starts]][sweep.end_group]
-        outcomes = list(zip(groups.tolist(), sweep.end_pits.tolist(), strict=True))
+        own, pits_in = sweep.endings
+        groups = frontiers.group[plan.rooms[plan.frontiers.starts]][own]
+        outcomes = list(zip(groups.tolist(), pits_in.tolist(), strict=True))
         for (group, pits), weight in zip(outcomes, ends, strict=True):
             by_pits[group][pits] = weight
         passes.append((sweep, layers, outcomes))

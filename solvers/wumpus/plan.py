@@ -32,6 +32,11 @@ class Plan(NamedTuple):
     frontiers: Frontiers
     slots: Indices
 
+    @property
+    def turns(self) -> Indices:
+        """The step at which each room is decided."""
+        return np.arange(len(self.rooms)) - self.frontiers.starts[self.frontiers.group]
+
 
 def plans(frontiers: Frontiers) -> Iterator[Plan]:
     """Plans that cover every frontier once."""

@@ -13,7 +13,7 @@ import numpy as np
 
 from solvers.job import Job
 from solvers.wumpus.arithmetic import Arithmetic, Weights
-from solvers.wumpus.sweep import COUNTING
+from solvers.wumpus.states import COUNTING
 
 MAX_COUNTED_OTHERS = 64
 

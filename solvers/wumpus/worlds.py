@@ -16,7 +16,8 @@ from solvers.wumpus.board import BREEZY, Room
 from solvers.wumpus.plan import plan_alone
 from solvers.wumpus.quota import MAX_COUNTED_OTHERS
 from solvers.wumpus.solution import Solution
-from solvers.wumpus.sweep import COUNTING, Sweep, choices, prepare
+from solvers.wumpus.states import COUNTING, choices
+from solvers.wumpus.sweep import Sweep
 
 Held: TypeAlias = dict[Room, bool]
 
@@ -59,7 +60,7 @@ class Worlds:
     def of(cls, solution: Solution, group: int) -> Job[Self]:
         """Raises `TooLarge` past `MAX_LISTED_STATES`."""
         plan = plan_alone(solution.frontiers, group)
-        sweep = yield from prepare(plan, solution.rules, MAX_LISTED_STATES)
+        sweep = yield from Sweep.of(plan, solution.rules, MAX_LISTED_STATES)
         rooms = plan.frontiers.rooms(solution.board.height)
         return cls(solution, group, sweep, rooms, solution.clues(rooms))
 
@@ -149,7 +150,7 @@ class Worlds:
         tally = self.solution.exact if using is EXACT else self.solution.tally
         if self.solution.rules.pits is None or not tally:
             return using.ones(1)
-        return tally.elsewhere[self.group][self.sweep.end_pits]
+        return tally.elsewhere[self.group][self.sweep.endings[1]]
 
     def _steps(self, held: Held) -> dict[int, bool]:
         return {number: held[room] for number, room in enumerate(self.rooms) if room in held}

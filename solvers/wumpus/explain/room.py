@@ -9,7 +9,7 @@ from solvers.wumpus.explain import pictures, proofs, sums
 from solvers.wumpus.explain.wording import cell, probability
 from solvers.wumpus.solution import Layer, Solution
 from solvers.wumpus.solver import too_large
-from solvers.wumpus.sweep import TooLarge
+from solvers.wumpus.states import TooLarge
 from solvers.wumpus.worlds import Listing, Worlds
 
 _DRAWN, _DRAWN_IF_LARGE = 8, 3

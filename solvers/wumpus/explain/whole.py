@@ -26,7 +26,7 @@ from solvers.wumpus.explain.wording import advice, placing, probability, sensing
 from solvers.wumpus.masks import Mask, beside, rooms_in
 from solvers.wumpus.solution import LAYERS, Layer, Solution
 from solvers.wumpus.solver import too_large
-from solvers.wumpus.sweep import TooLarge
+from solvers.wumpus.states import TooLarge
 from solvers.wumpus.worlds import Listing, Worlds
 
 _MOST_FRONTIERS, _MOST_REASONS, _MOST_WORLDS, _MOST_COLUMNS = 6, 12, 32, 10
