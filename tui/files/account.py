@@ -25,6 +25,18 @@ def notes(selection: Selection, uses: Sequence[ColumnUse]) -> Iterator[str]:
         yield f"Joined to a level that differs only in case or form: {listed(respelt, most=6)}."
 
 
+def warnings(selection: Selection) -> Iterator[str]:
+    yield from selection.census.warnings
+    twins = []
+    for variable in selection.counts.variables:
+        first: dict[str, str] = {}
+        for level in variable.levels:
+            if (twin := first.setdefault(level.removesuffix(".0").rstrip("."), level)) != level:
+                twins.append(f"'{twin}' and '{level}' in {_short(variable.name)}")
+    if twins:
+        yield f"These are different levels, unless you --merge them: {listed(twins, most=3)}."
+
+
 def _shape(selection: Selection) -> str:
     census, counts = selection.census, selection.counts
     amounts, names = census.amounts, census.plan.names

@@ -79,7 +79,7 @@ def analyse(
         content=selection.counts,
         reading=plan.reading,
         notes=tuple(account.notes(selection, uses)),
-        warnings=tuple(census.warnings),
+        warnings=tuple(account.warnings(selection)),
         columns=uses,
     )
     return Analysis(document, selection)

@@ -18,6 +18,11 @@ def test_cells_are_labels_and_sort_naturally(read):
     assert list(read(column("10", "2", "01", "1", "None"))["a"]) == ["01", "1", "2", "10", "None"]
 
 
+def test_levels_that_look_like_slips_are_pointed_out(read):
+    (warning,) = read(column("1", "1.0", "10", "no", "no.")).document.warnings
+    assert "'1' and '1.0' in a and 'no' and 'no.' in a" in warning
+
+
 def test_case_makes_no_difference_except_in_genotypes(read):
     assert read(column("YES", "yes", "Yes", "yes"))["a"] == {"yes": 12}
     assert len(read(column("YES", "yes"), keep_case=True)["a"]) == 2

@@ -64,7 +64,7 @@ class Preview(Dialog[Document[Counts]]):
         self.source = source
         self.shown = Inspection(reading or Reading(), None)
         self._earlier: list[Inspection] = []
-        self._bar = ChoiceBar(list(_BUTTONS.values()))
+        self._bar = ChoiceBar(list(_BUTTONS.values()), prominent=True)
         self._columns, self._levels = Columns(id="columns"), Levels(id="levels")
         self._rows, self._problem = TableView(id="rows"), Problem()
         self._runner = Runner(self, self._show_progress)
