@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint pictures
+.PHONY: run test lint bench pictures
 
 run: .venv/installed
 	@$(BIN)/probtui
@@ -14,6 +14,10 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+bench: .venv/installed-dev
+	$(BIN)/python -m pip install --quiet --editable '.[bench]'
+	$(BIN)/python -m tests.bench $(ARGS)
 
 pictures: .venv/installed-dev
 	$(BIN)/python -m docs.pictures.draw

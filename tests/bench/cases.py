@@ -1,0 +1,134 @@
+"""The cases with a target. Each contest returns our cost, and the seconds to compare it with."""
+
+import json
+import shlex
+import sys
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from statistics import median
+from typing import NamedTuple
+
+import numpy as np
+
+from tests.bench.inputs import cave, orders, save, survey
+from tests.bench.measure import OUTPUT, Failed, measure
+
+PEERS = [sys.executable, Path(__file__).with_name("peers.py")]
+FRAME = 0.033
+
+
+def probtui(arguments):
+    return [Path(sys.executable).with_name("probtui"), *shlex.split(arguments)]
+
+
+def answered(command):
+    return measure(command), json.loads(OUTPUT.read_text())
+
+
+def against(peer, arguments, agree):
+    def contest(file):
+        ours, our_answer = answered(probtui(f"{arguments.format(file)} --format json"))
+        theirs, their_answer = answered([*PEERS, peer, file])
+        if not agree(our_answer, their_answer):
+            raise Failed("the answers differ")
+        return ours, theirs.seconds
+
+    return contest
+
+
+def fits_as_well(fit, log_likelihood):
+    return fit["converged"] and -0.01 < fit["log_likelihood"] - log_likelihood < 0.1
+
+
+def same_counts(answer, counts):
+    return sorted(cell["count"] for cell in answer["results"][0]["cells"] if cell["p"]) == counts
+
+
+def same_accuracy(answer, accuracy):
+    return abs(answer["validation"]["correct"] / answer["validation"]["of"] - accuracy) < 0.002
+
+
+def board(file, limit=None):
+    cost, (seconds, pit) = answered([*PEERS, "probtui", file])
+    if not limit:
+        _, (limit, their_pit) = answered([*PEERS, "pysdd", file])
+        if not np.allclose(pit, their_pit, rtol=0, atol=1e-9):
+            raise Failed("the answers differ")
+    return cost._replace(seconds=seconds), limit
+
+
+def small_command(_):
+    commands = "em survey", "query titanic P(Survival|Class)", "bayes titanic --target Survival"
+    slowest = max(measure(probtui(command)) for command in (*commands, "wumpus textbook"))
+    return slowest, measure([sys.executable, "-c", "import numpy, rich, click"]).seconds
+
+
+def launch(_):
+    script = [("", "0.6818")]
+    return measure(probtui(""), script, 20), measure([*PEERS, "textual", "-"], script, 20).seconds
+
+
+def pressing(arguments, script):
+    def contest(_):
+        cost = measure(probtui(arguments), [("", r"\.\d\d"), *script], 20)
+        return cost._replace(seconds=median(cost.waits[1:])), FRAME
+
+    return contest
+
+
+EM = against("numpy_em", "em {} --query P(V1)", fits_as_well)
+CLASSES = against("stepmix", "em {} --classes 4 --starts 1", fits_as_well)
+TABLE = against("polars", "query {} P(fate|depot,goods,carrier)", same_counts)
+BAYES = against("sklearn", "bayes {} --target fate --validate 10", same_accuracy)
+STEP = pressing("", [("n", estimate) for estimate in ("0.5906", "0.5778", "0.5764", "0.5766")])
+TOGGLE = pressing("two-breezes", [(" ", None)] * 7)
+CURSOR = pressing("bayes titanic --target Survival --open", [("\x1b[B", None)] * 7)
+LIMITED = partial(board, limit=2)
+
+
+class Case(NamedTuple):
+    """`target` is the least ratio of the peer's time to ours. `make` takes a random generator."""
+
+    input: str
+    contest: Callable
+    peer: str
+    target: float
+    make: Callable = lambda _: ""
+    megabytes: float = np.inf
+
+    def run(self, seed, runs):
+        """The median times of each side, their ratio, and our peak memory."""
+        file = save(self.make(np.random.default_rng(seed)))
+        pairs = [self.contest(file) for _ in range(runs)]
+        times = [(ours.seconds, theirs, theirs / ours.seconds) for ours, theirs in pairs]
+        return *np.median(times, axis=0), max(ours.megabytes for ours, _ in pairs)
+
+
+def on_board(kind, side, contest, peer, target):
+    return Case(f"{side}×{side}", contest, peer, target, lambda rng: cave(rng, side, kind), 1024)
+
+
+CASES = {
+    "em-large": Case(
+        "10⁶ rows, 4⁸ cells", EM, "numpy EM", 1.5, lambda rng: survey(rng, 10**6, 8, 4, 0.17)
+    ),
+    "latent-classes": Case(
+        "10⁵ rows, 20 items", CLASSES, "StepMix", 10, lambda rng: survey(rng, 10**5, 20, 2, 0.1, 4)
+    ),
+    "table": Case("10⁷ rows", TABLE, "Polars", 0.8, lambda rng: orders(rng, 10**7)),
+    "table-id": Case(
+        "10⁷ rows with IDs", TABLE, "Polars", 1 / 1.75, lambda rng: orders(rng, 10**7, True), 600
+    ),
+    "naive-bayes": Case("10⁷ rows", BAYES, "scikit-learn", 25, lambda rng: orders(rng, 10**7)),
+    "wumpus-explored": on_board("explored", 128, board, "PySDD", 20),
+    "wumpus-scattered": on_board("scattered", 128, board, "PySDD", 8),
+    "wumpus-checker": on_board("checker", 16, board, "PySDD", 20),
+    "wide-lattice": on_board("lattice", 32, LIMITED, "limit", 1),
+    "wide-checker": on_board("checker", 24, LIMITED, "limit", 1),
+    "small-command": Case("slowest of four examples", small_command, "bare imports", 1 / 4),
+    "launch": Case("survey", launch, "empty Textual app", 0.65),
+    "step": Case("survey", STEP, "one frame", 1),
+    "toggle": Case("two-breezes", TOGGLE, "one frame", 1),
+    "cursor": Case("titanic", CURSOR, "one frame", 1),
+}

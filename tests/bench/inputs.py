@@ -1,0 +1,94 @@
+"""Seeded tables and boards, and saving them in each format."""
+
+import gzip
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pyreadstat
+from scipy import ndimage
+
+NEXT_DOOR = ndimage.generate_binary_structure(2, 1)
+
+
+def survey(rng, people, questions=4, levels=3, missing=0.15, classes=3):
+    """Answers that are independent within hidden classes. V1 is always answered."""
+    classes_of = rng.integers(classes, size=people)
+    labels = pl.Series([*(f"a{level}" for level in range(levels)), None])
+    columns = {}
+    for question in range(questions):
+        codes = np.empty(people, int)
+        for hidden, odds in enumerate(rng.exponential(size=(classes, levels)) + 0.25):
+            members = classes_of == hidden
+            codes[members] = rng.choice(levels, members.sum(), p=odds / odds.sum())
+        if question:
+            codes[rng.random(people) < missing] = levels
+        columns[f"V{question + 1}"] = labels.gather(codes)
+    return pl.DataFrame(columns)
+
+
+def orders(rng, people, identified=False):
+    """Six complete columns of words. The last depends on the first three."""
+    sizes = {"depot": 5, "goods": 8, "carrier": 4, "month": 12, "gift": 2}
+    codes = {name: rng.integers(size, size=people, dtype="u1") for name, size in sizes.items()}
+    risk = rng.random((5, 8, 4))[codes["depot"], codes["goods"], codes["carrier"]]
+    codes["fate"] = rng.binomial(2, risk)
+    words = pl.Series([f"type{letter}" for letter in "ABCDEFGHIJKL"])
+    frame = pl.DataFrame({name: words.gather(column) for name, column in codes.items()})
+    return frame.with_row_index("id", 10_000_000) if identified else frame
+
+
+def cave(rng, side, kind):
+    """A board, with a fifth of its rooms pits, or one large frontier (lattice, checker)."""
+    row, column = np.indices((side, side))
+    pits = rng.random((side, side)) < 0.2
+    if kind == "scattered":
+        visited = ~pits & (rng.random(pits.shape) < 0.4)
+    elif kind == "explored":
+        pits[-1] = False
+        visited = (row == side - 1) & (column == 0)
+        while visited.mean() < 0.4:
+            # Like a player, step on from a quiet room readily, and from a breezy one seldom.
+            quiet = visited & ~_beside(pits)
+            daring = _beside(visited) & (rng.random(pits.shape) < 0.01)
+            visited |= (_beside(quiet) | daring) & ~pits
+    else:
+        visited = {"lattice": row | column, "checker": row ^ column}[kind] % 2 == 0
+        pits = ~visited
+    marks = np.select([~visited, _beside(pits)], [".", "b"], "o")
+    return "\n".join(map(" ".join, marks)) + "\n"
+
+
+def _beside(rooms):
+    return ndimage.binary_dilation(rooms, NEXT_DOOR)
+
+
+def save(content, form="csv"):
+    """Write a board or a table into the current folder, and return the file's name."""
+    path = Path("input.txt" if isinstance(content, str) else f"input.{form}")
+    match form:
+        case _ if isinstance(content, str):
+            path.write_text(content)
+        case "csv":
+            content.write_csv(path)
+        case "quoted.tsv":
+            content.write_csv(path, separator="\t", quote_style="always")
+        case "utf16.csv":
+            path.write_text(content.write_csv(), "utf-16")
+        case "csv.gz":
+            path.write_bytes(gzip.compress(content.write_csv().encode(), 1))
+        case "aligned.txt":
+            padded = content.select(pl.all().str.pad_end(8)).rename(lambda name: name.ljust(8))
+            padded.write_csv(path, separator=" ", quote_style="never")
+        case "arff":
+            declared = (f"@attribute {c.name} {{{','.join(c.unique().sort())}}}\n" for c in content)
+            rows = content.write_csv(include_header=False)
+            path.write_text(f"@relation input\n{''.join(declared)}@data\n{rows}")
+        case "parquet":
+            content.write_parquet(path)
+        case "xlsx" | "ods":
+            pd.DataFrame(content.to_dict(as_series=False)).to_excel(path, index=False)
+        case "sav" | "dta":
+            getattr(pyreadstat, f"write_{form}")(content, path)
+    return path.name
