@@ -40,12 +40,14 @@ class Counts:
         rows: (distinct rows, variables) level codes, or `MISSING`.
         counts: (distinct rows,) how often each row occurs; always above zero.
         kind: only `counts` are people, and so support standard errors and tests.
+        respondents: with `weights`, how many people there were, if that is known.
     """
 
     variables: tuple[Variable, ...]
     rows: Codes
     counts: Floats
     kind: Kind = "counts"
+    respondents: int | None = None
 
     @classmethod
     def tally(
@@ -112,6 +114,12 @@ class Counts:
     @cached_property
     def total(self) -> float:
         return float(self.counts.sum())
+
+    @property
+    def people(self) -> int | float | None:
+        if self.kind != "counts":
+            return self.respondents
+        return int(self.total) if self.total.is_integer() else self.total
 
     def axis(self, name: str) -> int:
         """The position of a variable, as a user might type its name."""

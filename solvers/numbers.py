@@ -98,6 +98,8 @@ class Style:
         if self.fractions and (text := fraction_text(number)):
             return text.replace("-", "−")
         text = rounded(number, self.digits if digits is None else digits)
+        if isinstance(number, float) and 1e13 < abs(number) < math.inf:
+            text = f"{number:.{max(self.digits - 1, 1)}e}".replace("-", "−").replace("+", "")
         # Among exact fractions, a decimal must not pass for one of them.
         return f"≈{text}" if self.fractions and math.isfinite(number) else text
 

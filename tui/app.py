@@ -177,6 +177,10 @@ class Probtui(BaseApp):
         else:
             self.exit()
 
+    def _fatal_error(self) -> None:
+        """Textual would print a traceback here. The launcher reports the fault instead."""
+        self._close_messages_no_wait()
+
     def _remember_theme(self, _: object) -> None:
         if self.theme != self._first_theme:
             self._first_theme = ""

@@ -2,7 +2,9 @@
 
 import os
 import sys
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from tempfile import NamedTemporaryFile
 from typing import Any
 
 from solvers.errors import InputError
@@ -33,12 +35,27 @@ class Start:
 def launch(start: Start | None = None) -> None:
     _take_terminal()
     from tui.app import Probtui
+    from tui.workspace import TABS
 
     # Hand the interpreter back to the keyboard sooner while a solver's thread is busy.
     sys.setswitchinterval(0.001)
     app = Probtui(start or Start())
     app.run()
-    sys.exit(app.return_code)
+    if fault := app._exception:
+        _rescue(app.workspace.documents(TABS).values())
+        raise fault
+
+
+def _rescue(documents: Iterable[Document[Any]]) -> None:
+    """A fault in the app must not cost the user their unsaved edits."""
+    from tui.files.save import file_text
+
+    for text in {file_text(document.content) for document in documents if document.edited}:
+        with NamedTemporaryFile(
+            "w", encoding="utf-8", prefix="probtui-", suffix=".txt", delete=False
+        ) as file:
+            file.write(text)
+        print(f"Your unsaved edits are in {file.name}.", file=sys.stderr)
 
 
 def _take_terminal() -> None:

@@ -9,7 +9,7 @@ import numpy as np
 from solvers.counts import Floats
 from solvers.em.estimates import Z95, Estimates
 from solvers.em.fit import Fit
-from solvers.em.incidence import Incidence, incidence
+from solvers.em.incidence import Incidence
 from solvers.em.model import Model, Quantities
 from solvers.em.sample import Mask, Sample
 from solvers.errors import InputError
@@ -66,6 +66,11 @@ class Answer(Estimates):
         self.layout = layout_for(self.sample, query)
         super().__init__(fit, quantities(fit.model, self.layout))
 
+    @cached_property
+    def unidentified(self) -> Mask:
+        asked = set(self.layout.axes)
+        return super().unidentified | any(set(pair) <= asked for pair in self.fit.never_together)
+
     def _repr_markdown_(self) -> str:
         from solvers.em.explain.results import Results
 
@@ -101,7 +106,7 @@ class Answer(Estimates):
     def _reach(self) -> tuple[Sample, Incidence]:
         ruled = (axis for rule in self.sample.impossible for axis in rule)
         sample = self.sample.select(list(dict.fromkeys([*self.layout.axes, *ruled])))
-        return sample, incidence(sample.fits, sample.answers.rows)
+        return sample, Incidence(sample.fits, sample.answers.rows)
 
 
 class OddsRatio(NamedTuple):

@@ -1,5 +1,7 @@
 """EM's estimate from everyone, to stand beside a count that leaves people out."""
 
+import math
+
 import numpy as np
 
 from solvers.counts import Counts, Floats
@@ -17,12 +19,13 @@ def em_beside(counts: Counts, query: Query, digits: int = 4) -> Job[Floats | Non
     None where that would be slow or is ambiguous, or where it could not be checked.
     """
     request = EmRequest(queries=(str(query),))
+    if math.prod(counts.shape) > _QUICK_CELLS:
+        return None
     try:
-        sample = request.sample(counts)
-        if sample.cells > _QUICK_CELLS or request.candidates(sample)[0].cost > _QUICK_STEP:
+        if request.candidates(request.sample(counts))[0].cost > _QUICK_STEP:
             return None
         solution = yield from request.solve(counts, digits, parameters=False)
     except InputError:
         return None
-    trusted = solution.converged and solution.fit.identified is not None
+    trusted = solution.converged and solution.fit.checked
     return np.array(solution.answers[0].p) if trusted else None

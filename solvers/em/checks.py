@@ -1,7 +1,6 @@
 """Who left what out, and likelihood-ratio tests of the assumptions."""
 
 import math
-from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +8,6 @@ import numpy as np
 from solvers.counts import MISSING, Counts, Floats, Variable
 from solvers.em.fit import Fit
 from solvers.em.loglinear import interactions
-from solvers.em.sample import Sample
 from solvers.statistics import chi2_tail
 
 _THIN, _THIN_SHARE = 5, 1 / 5
@@ -35,16 +33,6 @@ def patterns(answers: Counts) -> Counts:
     """How many people answered each set of questions: code 0 is answered, and 1 is missing."""
     variables = [Variable(name, ("answered", "missing")) for name in answers.names]
     return Counts.tally(variables, answers.rows == MISSING, answers.counts, answers.kind)
-
-
-def never_together(sample: Sample) -> list[tuple[str, str]]:
-    """The pairs of questions that nobody answered both of."""
-    answered = sample.used.rows != MISSING
-    if answered.all(axis=1).any():
-        return []
-    both = answered.T.astype(np.float32) @ answered.astype(np.float32)
-    pairs = combinations(range(len(sample.names)), 2)
-    return [(sample.names[a], sample.names[b]) for a, b in pairs if not both[a, b]]
 
 
 def mcar(full: Fit) -> Test | str:

@@ -16,7 +16,7 @@ from solvers.counts import Floats
 from solvers.em.model import Chart, Expectation, Model
 from solvers.job import Job, Pace
 
-MAX_ITERATIONS = 20_000
+MAX_ITERATIONS = 5000
 _MEMORY = 5
 # Digits are judged by the change over the last third of the run, which is more than is left.
 _WINDOW = 2 / 3

@@ -66,6 +66,12 @@ class Estimates:
         return (self.p <= 0) | (abs(self.p - 1) < 1e-14)
 
     @cached_property
+    def fixed(self) -> Mask:
+        """At 0 or 1 whatever the data, because of what is impossible or how the query is put."""
+        anywhere = ratio(*self._quantities(self.fit.model.even()))
+        return (anywhere <= 0) | (abs(anywhere - 1) < 1e-14)
+
+    @cached_property
     def se(self) -> Floats:
         """By the delta method, from the observed information."""
         shape = self.fit.information
@@ -89,7 +95,8 @@ class Estimates:
     @property
     def has_ranges(self) -> bool:
         """Only a full table's maxima are known well enough to give the range over them."""
-        return type(self.fit.model) is FullTable and bool(self.unidentified.any())
+        full = type(self.fit.model) is FullTable and self.fit.checked
+        return full and bool(self.unidentified.any())
 
     @property
     def ranges_are_quick(self) -> bool:
@@ -100,7 +107,7 @@ class Estimates:
 
     def range(self, index: int) -> tuple[float, float] | None:
         """The least and the most over all the maxima, for a full table where they differ."""
-        if not (self.unidentified[index] and self.has_ranges and self.fit.information):
+        if not (self.unidentified[index] and self.has_ranges):
             return None
         if index not in self._ranges:
             self._ranges[index] = self._solve_range(index)

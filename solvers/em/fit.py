@@ -50,11 +50,22 @@ class Fit:
     @property
     def identified(self) -> bool | None:
         """Whether there is just one maximum; None if that was too costly to check."""
-        if self.rivals:
+        if self.rivals or self.never_together:
             return False
         if self.information:
             return not self.information.flat.any()
-        return True if self.model.one_peak and self.model.has_prior else None
+        return self.checked or None
+
+    @property
+    def checked(self) -> bool:
+        """Whether it is known which probabilities are identified."""
+        return bool(self.information) or (self.model.one_peak and self.model.has_prior)
+
+    @cached_property
+    def never_together(self) -> list[tuple[int, int]]:
+        """In a full table too large to check, the pairs of axes that nobody answered both of."""
+        unchecked = type(self.model) is FullTable and not self.checked
+        return self.model.sample.never_together if unchecked else []
 
     @cached_property
     def exact(self) -> Fractions | None:
@@ -115,7 +126,7 @@ def polished(model: Model, summit: Summit, goal: Goal) -> Job[Summit]:
     free = ~model.vanishing(summit.theta, summit.expectation.counts)
     if not summit.converged or not affordable(model, int(free.sum())):
         return summit
-    polish = int(np.clip(2e8 / model.cost, 40, 3000))
+    polish = int(np.clip(2e8 / model.cost, 40, 1000))
     return (yield from _go_on(model, summit, replace(goal, polish=polish)))
 
 

@@ -62,7 +62,7 @@ def mark_skipped(counts: Counts, rules: Sequence[str]) -> Counts:
 
 
 def with_skips(counts: Counts, rules: Sequence[str], either: str | None) -> Sample:
-    """A sample in which only those whom the rules cover can be "not asked"."""
+    """A sample in which "not asked" goes with just those whom the rules cover."""
     if not rules:
         return Sample.of(counts, either)
     marked = mark_skipped(counts, rules)
@@ -71,7 +71,7 @@ def with_skips(counts: Counts, rules: Sequence[str], either: str | None) -> Samp
     for axis in sorted({counts.axis(skip.question) for skip in skips}):
         own = [skip for skip in skips if counts.axis(skip.question) == axis]
         if NOT_ASKED not in counts.variables[axis].levels:
-            sample = _only_when_skipped(sample, axis, own)
+            sample = _always_when_skipped(_only_when_skipped(sample, axis, own), axis, own)
     return sample
 
 
@@ -87,6 +87,18 @@ def _only_when_skipped(sample: Sample, axis: int, skips: Sequence[Skip]) -> Samp
     return replace(sample, impossible=(*sample.impossible, *cases))
 
 
+def _always_when_skipped(sample: Sample, axis: int, skips: Sequence[Skip]) -> Sample:
+    """Rule out an answer from those who were not asked, unless the data has such strays."""
+    for skip in skips:
+        rule = sample.masks([*skip.when, Term(sample.names[axis], "!=", (NOT_ASKED,))])
+        strays = np.ones(len(sample.used.rows), bool)
+        for other, mask in rule.items():
+            strays &= (sample.fits[other] @ ~mask == 0)[sample.used.rows[:, other]]
+        if not strays.any():
+            sample = replace(sample, impossible=(*sample.impossible, rule))
+    return sample
+
+
 def require_all_asked(sample: Sample, rules: tuple[str, ...]) -> None:
     """Refuse to guess when one answer to a question all but silences another question."""
     answers = sample.used
@@ -99,15 +111,14 @@ def require_all_asked(sample: Sample, rules: tuple[str, ...]) -> None:
     if not suspects.size:
         return
 
-    def givers(rows: np.ndarray) -> np.ndarray:
-        """How many of these rows' people gave each answer; slot 0 of a variable is its blank."""
-        slots = answers.rows[rows] + (starts[:-1] + 1)
-        return np.bincount(slots.ravel(), people[rows].repeat(len(starts) - 1), starts[-1])
-
-    gave = givers(np.arange(len(people)))
+    slots = answers.rows + (starts[:-1] + 1)  # A variable's first slot is its blank.
+    gave = np.bincount(slots.ravel(), people.repeat(len(answers.shape)), starts[-1])
     gave[starts[:-1]] = 0
     for question in suspects:
-        went_on = gave - givers(np.flatnonzero(blank[:, question]))
+        rows = np.flatnonzero(blank[:, question])
+        went_on = gave - np.bincount(
+            slots[rows].ravel(), people[rows].repeat(len(answers.shape)), starts[-1]
+        )
         silenced = (gave >= _FEWEST_PEOPLE) & (went_on < _STRAY_SHARE * gave)
         for slot in np.flatnonzero(silenced):
             axis = int(np.searchsorted(starts, slot, "right")) - 1

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from solvers.counts import Codes, Floats
-from solvers.em.incidence import incidence
+from solvers.em.incidence import Incidence
 from solvers.em.model import Expectation, Model
 from solvers.em.sample import Mask, Sample
 from solvers.errors import InputError
@@ -32,7 +32,7 @@ class FullTable(Model):
                 "--columns, or fit hidden classes with --classes."
             )
         super().__init__(sample, np.where(sample.allowed, float(prior), 0) if prior else 0)
-        self.rows = incidence(sample.fits, sample.used.rows)
+        self.rows = Incidence(sample.fits, sample.used.rows)
         self.size, self.cost = sample.cells, self.rows.cost
         if sample.impossible:
             self._require_room_for_everyone()
@@ -80,7 +80,7 @@ class FullTable(Model):
 
     def log_chance(self, theta: Floats, rows: Codes) -> Floats:
         with np.errstate(divide="ignore"):
-            chances: Floats = np.log(incidence(self.sample.fits, rows).forward(theta))
+            chances: Floats = np.log(Incidence(self.sample.fits, rows).forward(theta))
         return chances
 
     def missing_information(self, theta: Floats, directions: Floats, free: Mask) -> Floats:

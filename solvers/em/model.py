@@ -91,6 +91,10 @@ class Model(ABC):
         """Parameters that the model allows, close to some proposed weights."""
         return self.normalise(weights)
 
+    def even(self) -> Floats:
+        """Parameters that favour nothing, and rule out only what is impossible."""
+        return self.admit(np.ones(self.size))
+
     def arrange(self, theta: Floats, like: Floats | None = None) -> np.ndarray:
         """Where the labels are arbitrary, the order that is standard, or closest to `like`."""
         return np.arange(self.size)

@@ -127,7 +127,7 @@ class EmRequest(Request[Counts]):
             fits.append((yield from fit(model, begin, Goal(digits, printed), self._tries(model))))
         fits.sort(key=lambda each: each.bic or 0)
         full = fits[0] if type(fits[0].model) is FullTable else (yield from self._full(sample))
-        return Solution(self, tuple(fits), full, tuple(Answer(fits[0], q) for q in queries))
+        return Solution(self, counts, tuple(fits), full, tuple(Answer(fits[0], q) for q in queries))
 
     def answer(self, content: Counts, style: Style, explain: bool = False) -> Job[Report]:
         solution = yield from self.solve(content, style.digits, self.trace or explain)

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, reduce
+from itertools import combinations
 from typing import Self, TypeAlias
 
 import numpy as np
@@ -115,6 +116,16 @@ class Sample:
     def is_whole(self) -> bool:
         """Everyone answered everything."""
         return not self.has_gaps and len(self.used.rows) == len(self.answers.rows)
+
+    @cached_property
+    def never_together(self) -> list[tuple[int, int]]:
+        """The pairs of questions, each with a choice of levels, that nobody answered both of."""
+        answered = self.used.rows != MISSING
+        if answered.all(axis=1).any():
+            return []
+        both = answered.T.astype(np.float32) @ answered.astype(np.float32)
+        varied = [axis for axis, levels in enumerate(self.shape) if levels > 1]
+        return [(a, b) for a, b in combinations(varied, 2) if not both[a, b]]
 
     @cached_property
     def coarsened(self) -> bool:

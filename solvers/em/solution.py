@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from solvers.counts import Floats
+from solvers.counts import Counts, Floats
 from solvers.em import checks
 from solvers.em.answers import Answer, joint_query
 from solvers.em.estimates import Estimates, parameters
@@ -33,6 +33,7 @@ class Solution:
     """
 
     request: "EmRequest"
+    counts: Counts
     fits: tuple[Fit, ...]
     full: Fit | None
     answers: tuple[Answer, ...]

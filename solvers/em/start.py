@@ -86,7 +86,7 @@ def _complete(model: Model, pad: bool) -> Start:
 
 def _uniform(model: Model, seed: int) -> Start:
     if isinstance(model, FullTable) or model.one_peak:
-        return Start("uniform", np.ones(model.size), model.admit(np.ones(model.size)))
+        return Start("uniform", np.ones(model.size), model.even())
     weights = np.random.default_rng(seed).uniform(0.9, 1.1, model.size)
     note = "Classes that start alike stay alike, so the uniform start is nudged at random."
     return Start("random", weights, model.admit(weights), note)

@@ -134,7 +134,11 @@ def settling(fit: Fit, digits: Sequence[int]) -> Job[Settling]:
         found, last = yield from _against(fit, limit, digits, horizon)
         if None not in found.at.values() or horizon == most:
             return found
-        limit = yield from _limit_from(model, last.theta, max(digits))
+        goal = Goal(max(digits), lambda theta: theta)
+        summit = yield from polished(model, (yield from climb(model, last.theta, goal)), goal)
+        if not summit.converged:
+            return found
+        limit = summit.theta
 
 
 def _against(
@@ -152,12 +156,6 @@ def _against(
             break
         yield from pace.report(f"Looking for where plain EM settles: step {step.t:,}")
     return Settling(at, limit, most // 2 - 4), step
-
-
-def _limit_from(model: Model, theta: Floats, digits: int) -> Job[Floats]:
-    goal = Goal(digits, lambda theta: theta)
-    summit = yield from polished(model, (yield from climb(model, theta, goal)), goal)
-    return summit.theta
 
 
 def _band(limit: Floats, digits: int) -> tuple[Floats, Floats]:

@@ -61,7 +61,7 @@ class Tex(Notation):
         if text == UNDEFINED:
             return rf"\text{{{text}}}"
         text = re.sub(r"(\d+)/(\d+)", r"\\tfrac{\1}{\2}", text.replace("−", "-"))
-        text = re.sub(r"e(-\d+)", r"{\\cdot}10^{\1}", text)
+        text = re.sub(r"e(-?\d+)", r"{\\cdot}10^{\1}", text)
         return text.replace("≈", r"{\approx}").replace("∞", r"\infty")
 
     def bracket(self, text: str) -> str:

@@ -194,6 +194,6 @@ async def test_damaged_settings_mean_the_defaults(damage):
 async def test_a_terminal_that_is_too_small_says_so():
     async with using((50, 12)) as user:
         assert "50×12, which is too small" in user.screen
-        await user.pilot.resize_terminal(80, 24)
+        await user.pilot.resize_terminal(72, 20)
         await user.settle()
         assert "0.6818" in user.screen

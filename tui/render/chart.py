@@ -21,7 +21,7 @@ _MARKED_GAP = 3
 
 
 def chart(plot: Plot, width: int, height: int, look: Look) -> list[Line]:
-    if width < 16 or height < 2 or not plot.series:
+    if width < 16 or height < 3 or not plot.series:
         return []
     strips = plot.series[: max(width // _STRIP_WIDTH, 1)]
     if plot.separable and (height < _SHARED_HEIGHT or len(strips) == len(plot.series)):

@@ -1,7 +1,8 @@
 """A window onto a table, as lines. It serves printed pages and the scrolling widget alike."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from fractions import Fraction
 
 from rich.cells import cell_len
 from rich.segment import Segment
@@ -125,7 +126,7 @@ class TableWindow:
     def _measure(self, index: int) -> _Column:
         cells = [self.table.cell(row, index) for row in self.rows]
         bars = any(isinstance(cell.value, Bar) for cell in cells)
-        texts = ["" if isinstance(c.value, Bar) else c.text(self.style) for c in cells]
+        texts = list(map(self._text, cells))
         words = all(isinstance(cell.value, str) for cell in cells) and any(
             text[:1].isalpha() for text in texts
         )
@@ -135,6 +136,15 @@ class TableWindow:
         label = cell_len(clip(labels[-1], self._longest)) if labels else 0
         width = max(width, label - marks, self._bar_width * bars)
         return _Column(cells, texts, width, marks, "<" if words or bars else ">", bars)
+
+    def _text(self, cell: Cell) -> str:
+        """Part of a fraction would read as another number, so a long one is given roughly."""
+        if isinstance(cell.value, Bar):
+            return ""
+        text = cell.text(self.style)
+        if isinstance(cell.value, Fraction) and len(text) > self._longest:
+            return replace(cell, value=float(cell.value)).text(self.style)
+        return text
 
     def _share_out(self, room: int, stretch: bool) -> None:
         """Give the spare room to outer labels, then to gaps, then to bars."""

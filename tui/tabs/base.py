@@ -13,7 +13,7 @@ from solvers.request import Content, Report, Request
 from solvers.working import Working
 from tui.files.document import Document
 from tui.widgets.bars import key
-from tui.widgets.base_app import app_of
+from tui.widgets.base_app import InApp
 from tui.widgets.panel import Panel
 from tui.widgets.working_view import WorkingView
 
@@ -26,7 +26,7 @@ _WHY_ABOUT = (
 )
 
 
-class Tab(Container, Generic[Content, R]):
+class Tab(Container, InApp, Generic[Content, R]):
     """The whole state of a tab is its `document` and its `request`, changed through `change`.
 
     A subclass composes its panels, with `self.why` among them, and supplies `default_request`,
@@ -92,14 +92,6 @@ class Tab(Container, Generic[Content, R]):
         return self.request
 
     @property
-    def numbers(self) -> Style:
-        return app_of(self).numbers
-
-    @property
-    def hiding(self) -> bool:
-        return app_of(self).hiding
-
-    @property
     def panel(self) -> Panel:
         if self._panel and _in_view(self._panel, self):
             return self._panel
@@ -152,11 +144,12 @@ class Tab(Container, Generic[Content, R]):
     def follow(self) -> None:
         """Bring the working pane up to date with the cursor."""
         self.post_message(self.Redrawn())
+        current = self.panel
         for panel in self.query(Panel):
-            panel.set_current(panel is self.panel)
-        if self.panel.concealed():
+            panel.set_current(panel is current)
+        if current.concealed():
             self.why.say("Work it out, then press enter to reveal it. H shows them all.", "Hidden")
-        elif explanation := self.panel.explanation():
+        elif explanation := current.explanation():
             try:
                 self.why.show(explanation(self.numbers))
             except InputError as error:

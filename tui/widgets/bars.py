@@ -10,10 +10,9 @@ from textual import events
 from textual.binding import Binding
 from textual.message import Message
 from textual.strip import Strip
-from textual.widget import Widget
 
 from tui.render.lines import Line, clip
-from tui.widgets.base_app import app_of
+from tui.widgets.base_app import InApp
 
 
 def key(keys: str, action: str, footer: str, does: str) -> Binding:
@@ -21,7 +20,7 @@ def key(keys: str, action: str, footer: str, does: str) -> Binding:
     return Binding(keys, action, footer, show=bool(footer), tooltip=does)
 
 
-class _Bar(Widget):
+class _Bar(InApp):
     ALLOW_SELECT = False
     DEFAULT_CSS = "_Bar { width: 1fr; height: 1; }"
 
@@ -66,7 +65,7 @@ class ChoiceBar(_Bar):
         self.refresh()
 
     def sides(self, width: int) -> tuple[Line, Line]:
-        look = app_of(self).look
+        look = self.look
         chosen = look.heading + (Style(reverse=True) if self.prominent else Style(underline=True))
         left: Line = []
         for index, label in enumerate(self.labels):
@@ -115,7 +114,7 @@ class KeyBar(_Bar):
 
     def _key(self, binding: Binding) -> Line:
         click = Style.from_meta({"key": binding.key})
-        name = Segment(f" {self.app.get_key_display(binding)}", app_of(self).look.heading + click)
+        name = Segment(f" {self.app.get_key_display(binding)}", self.look.heading + click)
         return [name, Segment(f" {binding.description} ", click)]
 
     def on_click(self, event: events.Click) -> None:

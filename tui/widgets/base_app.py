@@ -8,6 +8,7 @@ from textual.app import App
 from textual.color import Color
 from textual.dom import DOMNode
 from textual.notifications import SeverityLevel
+from textual.widget import Widget
 
 from solvers.numbers import Style
 from tui.render.look import Look
@@ -15,7 +16,8 @@ from tui.widgets.text import plain
 
 
 class BaseApp(App[None]):
-    """
+    """The app, as far as its widgets know it.
+
     Attributes:
         numbers: how numbers print.
         hiding: answers are concealed, to be guessed.
@@ -54,6 +56,22 @@ _LOOK_COLOURS = ("background", "foreground", "text-primary", "text-warning")
 @cache
 def _look(*colours: str) -> Look:
     return Look.on(*(Color.parse(colour).hex6 for colour in colours))
+
+
+class InApp(Widget):
+    """A widget, with the app's settings at hand."""
+
+    @property
+    def look(self) -> Look:
+        return app_of(self).look
+
+    @property
+    def numbers(self) -> Style:
+        return app_of(self).numbers
+
+    @property
+    def hiding(self) -> bool:
+        return app_of(self).hiding
 
 
 def app_of(node: DOMNode) -> BaseApp:

@@ -8,13 +8,11 @@ from rich.segment import Segment
 from textual import events
 from textual.message import Message
 from textual.strip import Strip
-from textual.widget import Widget
 
 from solvers.numbers import Style
 from solvers.working import Plot, Working
 from tui.render.lines import Line
-from tui.render.look import Look
-from tui.widgets.base_app import app_of
+from tui.widgets.base_app import InApp
 from tui.widgets.text import plain
 
 Explanation: TypeAlias = Callable[[Style], Working]
@@ -22,7 +20,7 @@ Explanation: TypeAlias = Callable[[Style], Working]
 _WHEEL_LINES = 3
 
 
-class Panel(Widget, can_focus=True):
+class Panel(InApp, can_focus=True):
     """Subclasses supply `draw`. The rest gives them help, export and a scroll bar.
 
     Attributes:
@@ -80,18 +78,6 @@ class Panel(Widget, can_focus=True):
 
     def reveal(self) -> None:
         """Show the number under the cursor."""
-
-    @property
-    def look(self) -> Look:
-        return app_of(self).look
-
-    @property
-    def numbers(self) -> Style:
-        return app_of(self).numbers
-
-    @property
-    def hiding(self) -> bool:
-        return app_of(self).hiding
 
     def caption(self, title: str | None = None, footer: str | None = None) -> None:
         """Set the words in the frame, above and below."""

@@ -67,6 +67,7 @@ class TableView(Panel):
     def cursor_region(self) -> Region:
         """Where on the screen the cursor's cell is."""
         corner = self.content_region.offset
+        self.draw(self.size.width - 1, self.size.height)  # The table may be newer than the screen.
         if not self._window or self.column not in self._window.columns:
             return Region(*corner, 8, 1)
         x, width = self._window.extent(self.column)

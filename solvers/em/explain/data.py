@@ -21,15 +21,10 @@ Json = dict[str, Any]
 
 
 def answer_json(solution: Solution, style: Style) -> Json:
-    fit, sample = solution.fit, solution.sample
-    total = sample.answers.total
+    fit = solution.fit
     odds = odds_ratio(fit)
     data = {
-        "n": None
-        if sample.answers.kind == "probabilities"
-        else int(total)
-        if total % 1 == 0
-        else total,
+        "n": solution.counts.people,
         **_fit(solution, fit),
         "converged": solution.converged,
         "missing_information": fit.information.missing if fit.information else None,

@@ -125,7 +125,7 @@ class LatentStory(Story):
                     "Set that to zero. The result is naive Bayes's counting, on expected counts:",
                     "πⱼ⁽ᵗ⁾ &= {mⱼ // ñ}\nθⱼₘ⁽ᵗ⁾(a) &= {mⱼₘ(a) // ∑ᵤ mⱼₘ(u)}",
                 ),
-                proofs.never_falls("θ"),
+                *proofs.never_falls("θ", self.model.has_prior),
             ]
         )
 

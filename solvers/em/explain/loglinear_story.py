@@ -48,7 +48,7 @@ class LogLinearStory(TableStory):
                     "iterative proportional fitting:",
                     "αₓ &← αₓ × {⟨mₛ⁽ᵗ⁾(xₛ) / ñ⟩ // αₛ(xₛ)}",
                 ),
-                proofs.never_falls("α"),
+                *proofs.never_falls("α", self.model.has_prior),
             ]
         )
 

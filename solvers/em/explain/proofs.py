@@ -115,13 +115,28 @@ def tight(group: Hidden, parameters: str, gap: str) -> list[Line]:
     ]
 
 
-def never_falls(parameters: str) -> Line:
+def never_falls(parameters: str, prior: bool) -> list[Line]:
     new, old = f"{parameters}⁽ᵗ⁾", f"{parameters}⁽ᵗ⁻¹⁾"
-    return line(
-        "So a step never lowers the likelihood: B is a lower bound, the M-step raised it, and the "
-        "E-step had made it tight.",
-        f"ℓ({new}) &≥ B(q⁽ᵗ⁾, {new}) ≥ B(q⁽ᵗ⁾, {old}) = ℓ({old})",
-    )
+    if not prior:
+        reason = (
+            "So a step never lowers the likelihood: B is a lower bound, the M-step raised it, and "
+            "the E-step had made it tight."
+        )
+        return [line(reason, f"ℓ({new}) &≥ B(q⁽ᵗ⁾, {new}) ≥ B(q⁽ᵗ⁾, {old}) = ℓ({old})")]
+    return [
+        line(
+            "That is without the prior. With it, the M-step maximises B + R instead, where R is "
+            "the log of the prior. R has the same form as B, so the only change is that every "
+            "count m has A added, and each total grows to match:",
+            f"R({parameters}) &= A ∑ log {parameters}\nm &← m + A",
+        ),
+        line(
+            "The likelihood alone may now fall. What a step never lowers is ℓ + R, since B is a "
+            "lower bound that the E-step made tight:",
+            f"ℓ({new}) + R({new}) &≥ B(q⁽ᵗ⁾, {new}) + R({new})\n"
+            f"&≥ B(q⁽ᵗ⁾, {old}) + R({old}) = ℓ({old}) + R({old})",
+        ),
+    ]
 
 
 def two_way_e_step(over_j: str, over_i: str) -> list[Line]:

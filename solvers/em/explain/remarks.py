@@ -5,8 +5,7 @@ from itertools import combinations
 
 import numpy as np
 
-from solvers.em.checks import never_together
-from solvers.em.explain.uncertainty import why_no_errors, why_not_one_maximum
+from solvers.em.explain.uncertainty import nobody_answered_both, why_no_errors, why_not_one_maximum
 from solvers.em.fit import Fit
 from solvers.em.followups import NOT_ASKED
 from solvers.em.latent import LatentClasses
@@ -81,18 +80,17 @@ def warnings(solution: Solution) -> Iterator[str]:
             )
         elif not each.converged:
             yield f"Not converged{which} after {each.iterations:,} iterations. Digits may change."
-    pairs = never_together(solution.sample)
     if fit.identified is False:
         advice = " Try fewer classes." * isinstance(fit.model, LatentClasses)
         reason = why_not_one_maximum(fit)
         yield f"Not identified: {reason}. Some probabilities have no estimate.{advice}"
-    elif fit.identified is None and fit.converged:
-        yield "The model is too large to check whether the data identifies it."
-    if pairs and fit.identified is not False:
+    elif solution.sample.never_together:
         yield (
-            f"Nobody answered both {listed((f'{a} and {b}' for a, b in pairs), 'or', most=3)}, so "
-            "how those go together comes from the model, the prior or the start, not the data."
+            f"Since {nobody_answered_both(solution.sample)}, how those go together comes from the "
+            "model or the prior, and not from the data."
         )
+    if fit.converged and not fit.checked:
+        yield "The model is too large to check what the data identifies, so values are marked ?."
     if fit.tried > 2 and fit.reached == 1:
         yield "Only one start reached this maximum, so there may be a higher one. Raise --starts."
     yield from _classes(fit)

@@ -8,7 +8,7 @@ import numpy as np
 
 from solvers.em.explain import remarks
 from solvers.em.explain.data import answer_json, trace_json
-from solvers.em.explain.results import Results
+from solvers.em.explain.results import CHECKED, Results
 from solvers.em.explain.stepping import (
     most_moving,
     parameters_plot,
@@ -93,6 +93,10 @@ def report(solution: Solution, style: Style, explain: bool) -> Job[Report]:
 def _results(solution: Solution, most_rows: int | None = None) -> Iterator[Block]:
     for estimates in solution.answers or (solution.estimates,):
         results = Results(estimates, of_parameters=not solution.answers)
+        if not most_rows and not solution.fit.checked:
+            # CSV has no marks, so this one becomes a column.
+            yield results.table([*results.measures(bool(solution.answers)), CHECKED])
+            continue
         if solution.answers or not results.answer or len(estimates.value) <= (most_rows or np.inf):
             yield results.table()
             continue

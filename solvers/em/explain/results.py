@@ -12,6 +12,7 @@ from solvers.em.estimates import Estimates
 from solvers.em.explain import uncertainty
 from solvers.em.explain.stepping import story_of
 from solvers.em.explain.story import Arrangement
+from solvers.em.sample import Mask
 from solvers.em.steps import Step, at_the_limit
 from solvers.numbers import Number, Style
 from solvers.working import Bar, Block, Cell, Equation, Table, Words, Working
@@ -19,7 +20,7 @@ from solvers.working.table import Combinations
 
 ESTIMATE, SE, BAR, PICTURE = "estimate", "se", "", "from 0 to 1"
 INTERVAL, RANGE, BOUNDS = ("95% from", "95% to"), ("least", "most"), ("at least", "at most")
-COMPLETE = "complete cases"
+COMPLETE, CHECKED = "complete cases", "checked for identification"
 NOT_IDENTIFIED = "not identified"
 _MANY = 1000
 
@@ -96,8 +97,10 @@ class Results:
         if measure == ESTIMATE:
             if estimates.unidentified[index]:
                 return Cell(NOT_IDENTIFIED)
-            mark = "?" if self.fit.identified is None else "*" * self._on_boundary(index)
-            return Cell(self.p(index), mark=mark, significant=many and self.fit.identified is True)
+            mark = "*" * bool(self._on_boundary[index]) if self.fit.checked else "?"
+            return Cell(self.p(index), mark=mark, significant=many and self.fit.checked)
+        if measure == CHECKED:
+            return Cell("yes" if self.fit.checked else "no")
         if measure == BAR:
             return Cell(Bar(float(np.nan_to_num(estimates.p[index])) / self._widest))
         if measure == SE:
@@ -158,13 +161,16 @@ class Results:
         largest = float(np.nan_to_num(self.estimates.p).max())
         return largest if 0 < largest < 0.25 else 1
 
-    def _on_boundary(self, index: int) -> bool:
-        return bool(self.estimates.on_boundary[index]) and self.fit.model.sample.of_people
+    @cached_property
+    def _on_boundary(self) -> Mask:
+        estimates = self.estimates
+        marked = estimates.on_boundary & self.fit.model.sample.of_people
+        return marked & ~estimates.fixed if marked.any() else marked
 
     def _key(self) -> str:
-        if self.fit.identified is None:
+        if not self.fit.checked:
             return "? Not checked: the data may fit other values just as well."
-        if self.estimates.on_boundary.any() and self.fit.model.sample.of_people:
+        if self._on_boundary.any():
             return "* On the boundary, at 0 or 1, where a standard error would be false precision."
         return ""
 

@@ -168,10 +168,8 @@ class Story(ABC):
         rows = heaviest(counts, np.arange(len(counts)), 12)
         terms = [Num(exact(counts[row])) * Log(self.chance(row, step)) for row in rows]
         total = Symbol(f"ℓ{at(step.t)}", step.log_likelihood)
-        said = (
-            "Each row of answers adds its count times the log of its probability. EM never lets "
-            "this sum fall."
-        )
+        said = "Each row of answers adds its count times the log of its probability."
+        said += "" if self.model.has_prior else " EM never lets this sum fall."
         equation = Equation(total, with_the_rest(terms, len(counts), total.value))
         return Working(f"Why the log-likelihood is {style(total.value)}", [equation, said], style)
 

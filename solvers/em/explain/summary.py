@@ -139,11 +139,16 @@ def diagnostics(solution: Solution) -> Iterator[Figure]:
 def _why_missing(fit: Fit, missing: float, style: Style) -> Working:
     blocks: list[Block] = [
         f"In the worst direction, {missing:.0%} of the information that complete data would hold "
-        "is hidden. That is also the pace of EM: near the limit, each plain step leaves that share "
-        "of the distance."
+        "is hidden. That also sets the pace of EM: near the limit, each plain step leaves that "
+        "share of the distance."
     ]
     if fit.identified and (rate := _observed_rate(fit)):
         blocks += [rate, "Here d is the distance of the steps from their limit."]
+        if abs(float(rate.result.value or 0) - missing) > 0.02:
+            blocks.append(
+                "The two differ here: this start may lie along a quicker direction, or a "
+                "probability on its way to 0, which the fraction leaves out, may be the slower."
+            )
     return Working("The fraction of missing information", blocks, style)
 
 

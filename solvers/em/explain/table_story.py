@@ -10,7 +10,7 @@ from solvers.em.explain import proofs
 from solvers.em.explain.story import Arrangement, Story, at, heaviest, with_the_rest
 from solvers.em.explain.symbols import Subscripts
 from solvers.em.full_table import FullTable
-from solvers.em.incidence import Lists
+from solvers.em.incidence import listed_cells
 from solvers.em.sample import Mask
 from solvers.em.start import Start
 from solvers.em.steps import Step
@@ -100,7 +100,13 @@ class TableStory(Story):
 
     def m_step(self) -> Block:
         names = ("ᵢⱼ", "ₖₗ", _TWO_WAY_COUNT) if self.two_way else ("ₓ", "ᵤ", _GENERAL_COUNT)
-        return Proof([*self.filling(), *proofs.proportions(*names), proofs.never_falls("α")])
+        return Proof(
+            [
+                *self.filling(),
+                *proofs.proportions(*names),
+                *proofs.never_falls("α", self.model.has_prior),
+            ]
+        )
 
     def filling(self) -> list[Line]:
         if self.two_way:
@@ -217,7 +223,7 @@ class TableStory(Story):
         return pairs[:_MOST_QS]
 
     def _cells_of(self, row: int) -> np.ndarray:
-        cells = Lists(self.sample.fits, self.sample.used.rows[row : row + 1]).cells
+        cells = listed_cells(self.sample.fits, self.sample.used.rows[row : row + 1])[0]
         possible: np.ndarray = cells[self.sample.allowed[cells]]
         return possible
 

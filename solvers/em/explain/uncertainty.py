@@ -4,11 +4,11 @@ import math
 from fractions import Fraction
 
 from solvers.em.answers import Answer
-from solvers.em.checks import never_together
 from solvers.em.estimates import Z95, Estimates
 from solvers.em.fit import Fit
 from solvers.em.full_table import FullTable
 from solvers.em.latent import LatentClasses
+from solvers.em.sample import Sample
 from solvers.names import listed
 from solvers.numbers import Style, exact
 from solvers.working import Block, Equation, Expr, Log, Num, Symbol, Words, Working
@@ -27,6 +27,10 @@ def why_error(estimates: Estimates, index: int, name: str, style: Style, interva
     fit, title = estimates.fit, f"The {'95% interval' if interval else 'standard error'} of {name}"
     if reason := why_no_errors(fit):
         return Working(title, [f"There is none, because {reason}."], style)
+    if estimates.on_boundary[index] and estimates.fixed[index]:
+        return Working(
+            title, ["There is none: it could be nothing else, whatever the data."], style
+        )
     if estimates.on_boundary[index]:
         said = (
             "There is none. The estimate is on the boundary, where the likelihood is not shaped "
@@ -72,10 +76,15 @@ def _interval(estimates: Estimates, index: int, p: Symbol, se: Symbol) -> list[B
     ]
 
 
+def nobody_answered_both(sample: Sample) -> str:
+    pairs = (f"{sample.names[a]} and {sample.names[b]}" for a, b in sample.never_together)
+    return f"nobody answered both {listed(pairs, 'or', most=3)}"
+
+
 def why_not_one_maximum(fit: Fit) -> str:
     model = fit.model
-    if pairs := never_together(model.sample):
-        return f"nobody answered both {listed((f'{a} and {b}' for a, b in pairs), 'or', most=3)}"
+    if model.sample.never_together:
+        return nobody_answered_both(model.sample)
     if not isinstance(model, LatentClasses):
         return "too few people answered these questions together to tell some cells apart"
     if model.free_parameters >= model.sample.cells:

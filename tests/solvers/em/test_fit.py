@@ -195,6 +195,23 @@ def test_a_follow_up_that_was_never_put_is_a_question_not_a_guess():
     assert asked.query("P(done=well)").p * 450 == pytest.approx([340 / 11 + 110])
 
 
+def test_without_strays_those_not_asked_can_have_no_answer():
+    counts = table("A B: yes u 30, yes v 10, yes ? 5, no ? 25, ? u 4")
+    solution = em.solve(counts, not_asked=("B if A=no",), prior=1)
+    assert solution.query("P(B=not asked | A)").p.tolist() == [0, 1]
+    assert solution.fit.model.free_parameters == 2
+
+
+def test_a_table_too_large_to_check_still_withholds_what_nobody_answered_together():
+    rng = np.random.default_rng(0)
+    rows = rng.integers(0, 4, (40_000, 6))
+    rows[::2, 0] = rows[1::2, 1] = MISSING
+    solution = em.solve(Counts.tally([Variable(name, tuple("wxyz")) for name in "ABCDEF"], rows))
+    assert (solution.fit.checked, solution.fit.identified) == (False, False)
+    assert np.isnan(solution.query("P(A | B)").p).all()
+    assert solution.query("P(A | C)").p == pytest.approx(0.25, abs=0.03)
+
+
 def test_one_skipped_question_can_skip_another():
     counts = table("A B C: y y y 5, y y n 5, y n ? 4, n ? ? 6")
     rules = ("C if B in {n, not asked}", "B if A=n")

@@ -10,7 +10,7 @@ from solvers import InputError, em
 from solvers.em import steps
 from solvers.em.climb import ascent
 from solvers.em.full_table import FullTable
-from solvers.em.incidence import Lists, Slots
+from solvers.em.incidence import Incidence
 from solvers.em.sample import Sample
 from solvers.em.start import starts
 from solvers.em.steps import Path, first_step, settling, steps_from
@@ -52,11 +52,11 @@ def test_the_crime_steps_are_those_of_schafer_table_3_3():
 
 
 @given(incomplete_tables())
-def test_both_forms_of_the_incidence_matrix_are_the_matrix(counts):
+def test_every_split_of_the_incidence_matrix_is_the_matrix(counts):
     sample, (matrix, n) = Sample.of(counts), fits_matrix(counts)
     values = np.arange(1.0, matrix.shape[1] + 1)
-    for form in (Slots, Lists):
-        rows = form(sample.fits, sample.used.rows)
+    for slotted in range(len(sample.shape) + 1):
+        rows = Incidence(sample.fits, sample.used.rows, slotted)
         assert rows.forward(values) == pytest.approx(matrix @ values)
         assert rows.back(n) == pytest.approx(n @ matrix)
 

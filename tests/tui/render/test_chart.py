@@ -1,6 +1,6 @@
 import math
 
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from rich.segment import Segment
 
@@ -31,6 +31,7 @@ def test_a_curve_runs_between_its_ends_and_is_named_there():
     st.booleans(),
     st.booleans(),
 )
+@example([[0.1, 0.2]], 80, 2, False, True)
 def test_any_plot_fits_its_panel(curves, width, height, log, separable):
     series = [Series("name", range(len(y)), y, i, limit=0.5) for i, y in enumerate(curves)]
     lines = chart(Plot("", "x", "y", series, log_y=log, separable=separable), width, height, Look())

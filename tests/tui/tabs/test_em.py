@@ -27,6 +27,8 @@ async def test_stepping_forward_and_back(size):
         assert "Estimates, t = 1" in user.screen
         await user.press("f")
         assert "23109/39130" in user.screen
+        await user.press("n")
+        assert "≈0.5778" in user.screen
         await user.press("f r b")
         assert "Estimates, t = 0" in user.screen
 

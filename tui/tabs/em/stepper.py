@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from textual.message_pump import MessagePump
+from textual.timer import Timer
 
 from solvers.counts import Counts
 from solvers.em import EmRequest, Solution
@@ -10,6 +11,8 @@ from solvers.em.steps import MAX_STEPS, Path, Settling, settling
 from solvers.errors import InputError
 from solvers.job import Progress
 from tui.widgets.runner import Runner
+
+_SPEEDS = (0.5, 1, 2, 4, 8, 15, 30)
 
 
 class Stepper:
@@ -20,6 +23,7 @@ class Stepper:
         half_way: the E-step after `t` is done, and its M-step is not.
         at_limit: the view has jumped to where the steps are heading.
         problem: why there is no solution, if none is on its way.
+        speed: steps a second, when playing.
     """
 
     def __init__(self, owner: MessagePump, changed: Callable[[], object]) -> None:
@@ -29,13 +33,19 @@ class Stepper:
         self.problem: InputError | None = None
         self.progress = Progress("Fitting")
         self.t, self.half_way, self.at_limit, self.digits = 0, False, False, 0
-        self._changed = changed
+        self.speed = 2.0
+        self._owner, self._changed = owner, changed
+        self._player: Timer | None = None
         self._fitting, self._walking = Runner(owner, self._report), Runner(owner, self._report)
         self._settler = Runner(owner, lambda _: None)
 
     @property
     def busy(self) -> bool:
         return self._fitting.busy or self._walking.busy
+
+    @property
+    def playing(self) -> bool:
+        return self._player is not None
 
     @property
     def settled_at(self) -> int | None:
@@ -49,7 +59,13 @@ class Stepper:
         self._settler.cancel()
         self._fitting.start(request.solve(counts, digits), self._solved, self._failed)
 
+    def rewind(self, t: int = 0) -> None:
+        """Choose the place for the next solution."""
+        self.pause()
+        self.t, self.half_way, self.at_limit = t, False, False
+
     def cancel(self) -> None:
+        self.pause()
         if self._fitting.busy:
             self._fitting.cancel()
             self._failed(InputError("The fit was cancelled. Press r to start it again."))
@@ -66,16 +82,38 @@ class Stepper:
             self.go(self.t + 1)
 
     def back(self) -> None:
+        self.pause()
         self.go(self.t - (not self.half_way and not self.at_limit))
 
     def half_step(self) -> None:
+        self.pause()
         if not self.at_limit:
             self.go(self.t + self.half_way, half_way=not self.half_way)
 
     def converge(self) -> None:
         """Jump to the limit, with the steps up to where they settle if those are quick to take."""
+        self.pause()
         quick = self.solution and (self.settled_at or 0) * self.solution.fit.model.cost < 2e7
         self.go(max(self.t, self.settled_at or 0) if quick else self.t, at_limit=True)
+
+    def play(self, faster: int = 0) -> None:
+        """Until the digits settle, or from the start if the limit is showing."""
+        self.pause()
+        self.speed = _SPEEDS[min(max(_SPEEDS.index(self.speed) + faster, 0), len(_SPEEDS) - 1)]
+        if self.path:
+            self._player = self._owner.set_interval(1 / self.speed, self._tick)
+            self.go(0 if self.at_limit else self.t)
+
+    def pause(self) -> None:
+        if self._player:
+            self._player.stop()
+            self._player = None
+
+    def _tick(self) -> None:
+        if not self.busy:
+            if self.t + 1 == self.settled_at or not self.path:
+                self.pause()
+            self.forward()
 
     def _solved(self, solution: Solution) -> None:
         self.solution, fit = solution, solution.fit

@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 from textual.app import ComposeResult
 from textual.screen import Screen
-from textual.timer import Timer
 from textual.widgets import Input
 
 from solvers.counts import Counts
@@ -23,8 +22,6 @@ from tui.tabs.em.stepper import Stepper
 from tui.tabs.em.views import ORDERS, Fitted, Scene
 from tui.widgets.bars import ChoiceBar, key
 from tui.widgets.panel import Panel
-
-_SPEEDS = (0.5, 1, 2, 4, 8, 15, 30)
 
 
 class EmTab(Tab[Counts, EmRequest]):
@@ -62,8 +59,7 @@ class EmTab(Tab[Counts, EmRequest]):
         self._fitted: Fitted | None = None
         self._scene: Scene | None = None
         self._counts = CountsTable(document.content)
-        self._order, self._speed = ORDERS[0], _SPEEDS.index(2)
-        self._player: Timer | None = None
+        self._order = ORDERS[0]
         self._asked: InputError | None = None
 
     def compose(self) -> ComposeResult:
@@ -76,14 +72,13 @@ class EmTab(Tab[Counts, EmRequest]):
         self.redraw()
 
     def on_hide(self) -> None:
-        self._pause()
+        self.stepper.pause()
 
     def default_request(self, document: Document[Counts]) -> EmRequest:
         return EmRequest()
 
     def open(self, document: Document[Counts], request: EmRequest | None = None) -> None:
-        self._pause()
-        self.stepper.t, self.stepper.half_way, self.stepper.at_limit = 0, False, False
+        self.stepper.rewind()
         super().open(document, request)
 
     def view_request(self) -> EmRequest:
@@ -105,7 +100,7 @@ class EmTab(Tab[Counts, EmRequest]):
     def recompute(self) -> None:
         if self.request.steps is not None or self.request.trace:
             # From the command line: a place to open at, rather than a part of the problem.
-            self.stepper.t = self.request.steps or 0
+            self.stepper.rewind(self.request.steps or 0)
             self.request = replace(self.request, steps=None, trace=False)
         if self._counts.counts is not self.document.content:
             self._counts = CountsTable(self.document.content)
@@ -154,8 +149,8 @@ class EmTab(Tab[Counts, EmRequest]):
     def _status(self) -> str:
         if self.stepper.busy:
             return str(self.stepper.progress)
-        if self._player:
-            return f"▶ {_SPEEDS[self._speed]:g}/s"
+        if self.stepper.playing:
+            return f"▶ {self.stepper.speed:g}/s"
         return "⚠ see Fit" if self._fitted and self._fitted.warnings else "v: next view"
 
     def on_panel_moved(self, event: Panel.Moved) -> None:
@@ -184,19 +179,16 @@ class EmTab(Tab[Counts, EmRequest]):
         self.stepper.forward()
 
     def action_back(self) -> None:
-        self._pause()
         self.stepper.back()
 
     def action_half_step(self) -> None:
-        self._pause()
         self.stepper.half_step()
 
     def action_converge(self) -> None:
-        self._pause()
         self.stepper.converge()
 
     def action_reset(self) -> None:
-        self._pause()
+        self.stepper.pause()
         self.stepper.go(0)
         if isinstance(doubt := self.stepper.problem, Ambiguous):
             from tui.tabs.em.dialogs import doubt_menu
@@ -207,18 +199,14 @@ class EmTab(Tab[Counts, EmRequest]):
             self.recompute()
 
     def action_play(self) -> None:
-        if self._player:
-            self._pause()
-        elif self.stepper.path:
-            if self.stepper.at_limit:
-                self.stepper.go(0)
-            self._player = self.set_interval(1 / _SPEEDS[self._speed], self._tick)
-        self.redraw()
+        if self.stepper.playing:
+            self.stepper.pause()
+            self.redraw()
+        else:
+            self.stepper.play()
 
-    def action_speed(self, change: int) -> None:
-        self._speed = min(max(self._speed + change, 0), len(_SPEEDS) - 1)
-        self._pause()
-        self.action_play()
+    def action_speed(self, faster: int) -> None:
+        self.stepper.play(faster)
 
     def action_stop(self) -> None:
         if self.panels.query_line.display:
@@ -226,7 +214,6 @@ class EmTab(Tab[Counts, EmRequest]):
             self.panels.query_line.display = False
             self.follow()
         else:
-            self._pause()
             self.stepper.cancel()
 
     def action_view(self, step: int) -> None:
@@ -249,7 +236,7 @@ class EmTab(Tab[Counts, EmRequest]):
     def action_edit(self) -> None:
         from tui.screens.form import CellEditor
 
-        self._pause()
+        self.stepper.pause()
         panel, table = self.panels.counts, self._counts
         if self.stepper.half_way:
             self.stepper.back()
@@ -283,21 +270,10 @@ class EmTab(Tab[Counts, EmRequest]):
     def _ask(self, dialog: Screen[EmRequest | None]) -> None:
         def answered(request: EmRequest | None) -> None:
             if request and request != self.request:
-                self.stepper.t, self.stepper.half_way, self.stepper.at_limit = 0, False, False
+                self.stepper.rewind()
                 if len(request.models) + len(request.class_counts) > 1:
                     self.panels.choose("Models")
                 self.change(request=request)
 
-        self._pause()
+        self.stepper.pause()
         self.app.push_screen(dialog, answered)
-
-    def _tick(self) -> None:
-        if not self.stepper.busy:
-            if self.stepper.t + 1 == self.stepper.settled_at or not self.stepper.path:
-                self._pause()
-            self.stepper.forward()
-
-    def _pause(self) -> None:
-        if self._player:
-            self._player.stop()
-            self._player = None
