@@ -8,7 +8,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any, Self
 
-from solvers.bayes.model import NaiveBayes
+from solvers.bayes.model import Factor, NaiveBayes
 from solvers.counts import MISSING, Floats, Variable
 from solvers.errors import InputError
 from solvers.names import find, tidy
@@ -98,6 +98,26 @@ class Case:
         """The classes, likeliest first."""
         return sorted(range(len(self.scores)), key=lambda group: -(self.scores[group] or 0))
 
+    def factor(self, feature: int | None, group: int) -> Factor:
+        """A feature's factor in a class's score. None stands for the prior."""
+        model = self.model
+        return (
+            model.prior(group) if feature is None else model.likelihood(self.slots[feature], group)
+        )
+
+    def contest(self, group: int | None) -> tuple[int, int]:
+        """A class, by default the positive or the likeliest one, and its closest rival."""
+        ranked = self.ranked()
+        group = next(g for g in (group, self.model.sample.positive, ranked[0]) if g is not None)
+        return group, next((each for each in ranked if each != group), group)
+
+    def weights(self, group: int, rival: int) -> dict[int | None, float | None]:
+        """The log odds that the prior (None) and then each feature adds, strongest first."""
+        factors = ((f, self.model.likelihoods(slot)) for f, slot in self.slots.items())
+        weights = [(feature, log_odds(each[group], each[rival])) for feature, each in factors]
+        prior = log_odds(*(self.model.prior(each).value for each in (group, rival)))
+        return {None: prior, **dict(sorted(weights, key=lambda pair: -abs(pair[1] or 0)))}
+
     def observed(self, group: int) -> Fraction | None:
         """The share of people like this who are in a class."""
         return share(self.alike[group], self.alike.sum())
@@ -116,7 +136,8 @@ class Case:
         return cells
 
     def _repr_markdown_(self) -> str:
-        from solvers.bayes.evidence import posterior_table, weights_table
+        from solvers.bayes.evidence import posterior_table
+        from solvers.bayes.weights import weights_table
 
         return Working("", [posterior_table(self), weights_table(self)])._repr_markdown_()
 
@@ -126,6 +147,14 @@ def product(factors: Iterable[Fraction | None]) -> Fraction | None:
     ratios = [(1, 0) if factor is None else factor.as_integer_ratio() for factor in factors]
     top, bottom = (math.prod(ratio[part] for ratio in ratios) for part in (0, 1))
     return Fraction(top, bottom or 1) if bottom or not top else None
+
+
+def log_odds(one: Fraction | None, other: Fraction | None) -> float | None:
+    if one is None or other is None or not (one or other):
+        return None
+    if not (one and other):
+        return math.inf if one else -math.inf
+    return math.log(one.numerator * other.denominator) - math.log(one.denominator * other.numerator)
 
 
 def _feature(model: NaiveBayes, given: Term) -> int:

@@ -1,5 +1,6 @@
 """The `bayes` command's request."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
@@ -7,7 +8,7 @@ from typing import Any
 from solvers.bayes import scorecard
 from solvers.bayes.case import Case
 from solvers.bayes.comparison import Comparison
-from solvers.bayes.evidence import calculation, posterior_table, remarks, weights_table
+from solvers.bayes.evidence import calculation, posterior_table, remarks
 from solvers.bayes.learning import learning_curve
 from solvers.bayes.model import NaiveBayes, check_smoothing
 from solvers.bayes.pairs import dependences
@@ -15,6 +16,7 @@ from solvers.bayes.sample import Sample, positive_class
 from solvers.bayes.solution import factor_parts, solution
 from solvers.bayes.validation import Folds, validated, why_not_held_out
 from solvers.bayes.verdict import accuracies
+from solvers.bayes.weights import weights_plot, weights_table
 from solvers.counts import Counts, Kind, Variable
 from solvers.errors import InputError
 from solvers.job import Job
@@ -135,6 +137,7 @@ class _Draft:
     warnings: list[str] = field(default_factory=list)
     cells: Comparison | Case | None = None
     plot: Plot | None = None
+    in_full: Callable[[], Working] | None = None
 
     def add_table(self, across: list[str] | None) -> Job[None]:
         request, group = self.request, self.request.group(self.model.sample.target)
@@ -144,6 +147,9 @@ class _Draft:
         elif not request.judges or (comparison.whole and comparison.alike.size <= _SMALL_TABLE):
             shown = comparison if comparison.whole else comparison.commonest(_MOST_CASES)
             self.blocks.append(shown.table(group=group, across=across))
+        if not (self.explain or request.judges):
+            # CSV has no title to say which class is meant, so it has every class.
+            self.in_full = lambda: Working("", [comparison.table()], self.style)
         self.notes += comparison.notes()
         self.warnings += comparison.warnings()
 
@@ -155,6 +161,7 @@ class _Draft:
             self.blocks += calculation(case, case.ranked()[0] if group is None else group)
         self.blocks += [posterior_table(case), weights_table(case, group)]
         self.warnings += remarks(case)
+        self.plot = weights_plot(case, group)
 
     def add_training(self) -> Job[None]:
         training = yield from validated(self.model, None)
@@ -208,6 +215,5 @@ class _Draft:
             } | self.data
 
         working = Working(f"Naive Bayes for {sample.target.name}", self.blocks, self.style)
-        return Report(
-            working, data, self.notes, self.warnings, plot=(lambda: plot) if plot else None
-        )
+        draw = (lambda: plot) if plot else None
+        return Report(working, data, self.notes, self.warnings, plot=draw, in_full=self.in_full)

@@ -5,6 +5,8 @@ from functools import partial
 
 import numpy as np
 
+from solvers.bayes.case import Case
+from solvers.bayes.evidence import case_name
 from solvers.bayes.validation import BINS, METHODS, Score, Validation
 from solvers.counts import Floats
 from solvers.names import counted
@@ -12,6 +14,7 @@ from solvers.numbers import Style, exact, share
 from solvers.query.language import Term
 from solvers.working import (
     Block,
+    Bullets,
     Cell,
     Equation,
     Expr,
@@ -27,7 +30,7 @@ from solvers.working import (
 
 NO_ANSWER = "no answer"
 _PARTIAL_MARK = "†"
-_MOST_TERMS = 12
+_MOST_TERMS, _MOST_NAMED, _MOST_CLASSES = 12, 5, 50
 _METHODS = (
     "Naive Bayes multiplies the prior by one factor for each feature that was answered.",
     "The full table looks up those who gave just the same answers, gaps and all. It has no answer "
@@ -165,7 +168,10 @@ def warnings(result: Validation) -> list[str]:
 
 
 def report(result: Validation, explain: bool) -> list[Block]:
-    scores, confusion = score_table(result), confusion_table(result)
+    scores, printable = score_table(result), result.model.sample.width <= _MOST_CLASSES
+    confusion: Block = (
+        confusion_table(result) if printable else "The confusion matrix is in the JSON."
+    )
     if not explain:
         return [scores, confusion]
     worked: list[Block] = [
@@ -174,6 +180,7 @@ def report(result: Validation, explain: bool) -> list[Block]:
         for block in (
             accuracy(score, f"{method}: accuracy"),
             log_loss(score, f"{method}: log loss"),
+            *_unanswered(result, score),
         )
     ]
     measures = (
@@ -190,10 +197,18 @@ def _score_working(result: Validation, row: int, column: int, style: Style) -> W
     right = f"It is right for {score.correct:,.15g} of {score.of:,.15g}"
     lacking = f", and has no answer for {score.undefined:,.15g}" * bool(score.undefined)
     loss = log_loss(score, reason="The mean of −log P(true class), added up class by class:")
-    lines: list[Block] = [f"{right}{lacking}.", accuracy(score)]
+    lines: list[Block] = [f"{right}{lacking}.", accuracy(score), *_unanswered(result, score)]
     blocks = [loss, *lines] if column == 3 else [*lines, loss]
     title = f"{trial_name(result)}: {METHODS[row]}"
     return Working(title, [*blocks, _METHODS[row], procedure(result)], style)
+
+
+def _unanswered(result: Validation, score: Score) -> list[Block]:
+    """A few of the cases that had no answer."""
+    counts, rows = result.model.sample.counts, sorted(score.unanswered)[:_MOST_NAMED]
+    cases = (Case(result.model, counts.rows[row, :-1].tolist(), np.zeros(0)) for row in rows)
+    names = list(dict.fromkeys(case_name(case) or "no features answered" for case in cases))
+    return ["It has no answer in cases such as:", Bullets(names)] if names else []
 
 
 def _stated(result: Validation) -> str:

@@ -8,8 +8,8 @@ from typing import Any, Literal, TypeAlias
 import numpy as np
 
 from solvers.bayes.model import NaiveBayes, guesses, log, normalised
-from solvers.bayes.sample import Sample
-from solvers.counts import Codes, Floats
+from solvers.bayes.sample import Rows, Sample
+from solvers.counts import Floats
 from solvers.errors import InputError
 from solvers.job import Job, Pace, Progress
 from solvers.query.people import NOT_PEOPLE, json_amount
@@ -19,7 +19,7 @@ Folds: TypeAlias = int | Literal["loo"]
 
 METHODS = ("naive Bayes", "full table", "majority")
 BINS, MAX_FOLDS = 10, 10_000
-_MOST_TO_DEAL = 10**9
+_MOST_TO_DEAL, _EXAMPLES = 10**9, 5
 
 
 class Score:
@@ -28,18 +28,21 @@ class Score:
     Attributes:
         confusion: (actual, predicted) counts. The extra, last column holds those with no answer.
         losses: for each actual class, the sum of −log P(that class) over those with an answer.
+        unanswered: some of the sample's distinct rows that had no answer.
         calibration: (3, `BINS`): by stated probability, the people, the sum of what was stated,
             and how often it came true. It is of the positive class, or else of the one predicted.
     """
 
     def __init__(self, sample: Sample) -> None:
-        self._positive = sample.positive
+        self._positive, self._classes = sample.positive, sample.counts.rows[:, -1]
+        self.unanswered: set[int] = set()
         self.confusion = np.zeros((sample.width, sample.width + 1))
         self.losses = np.zeros(sample.width)
         self.calibration = np.zeros((3, BINS))
 
-    def add(self, classes: Codes, amounts: Floats, logs: Floats) -> None:
-        predicted = guesses(logs)
+    def add(self, rows: Rows, amounts: Floats, logs: Floats) -> None:
+        classes, predicted = self._classes[rows], guesses(logs)
+        self.unanswered.update(rows[predicted == len(self.losses)][:_EXAMPLES].tolist())
         np.add.at(self.confusion, (classes, predicted), amounts)
         at = np.flatnonzero(predicted < len(self.losses))
         classes, amounts = classes[at], amounts[at]
@@ -144,7 +147,7 @@ def grade(
         naive, majority = model.log_posteriors(codes, own), model.log_priors(len(block), own)
         answers = naive, normalised(table), normalised(majority)
         for score, logs in zip(scores.values(), answers, strict=True):
-            score.add(classes, tested[block], logs)
+            score.add(block, tested[block], logs)
 
 
 def parse_folds(typed: str) -> Folds:

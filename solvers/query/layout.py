@@ -120,7 +120,9 @@ class Layout:
         """
         pivot, headings = pivot or self.pivot(len(measures)), tuple(measures)
         variable = {each.name: each for each in self.ranging}
-        side = [variable[name] for name in pivot.side] or [Variable("", (written(self.query.of),))]
+        side = [variable[name] for name in pivot.side] or [
+            Variable("event", (written(self.query.of),))
+        ]
         top = [variable[name] for name in pivot.top]
         layer = 0 if apart else len(top)
         measured = len(headings) > 1 or not top

@@ -27,6 +27,7 @@ def check_options(source: str, predict: str, request: BayesRequest, output: Outp
     others = {
         "--given": request.given is not None,
         "--validate, --curve or --pairs": request.judges,
+        "--fractions": output.style.fractions,
     }
     if clash := next((option for option, used in others.items() if used), None):
         raise InputError(f"--predict writes rows as CSV, so it cannot go with {clash}.")

@@ -12,11 +12,13 @@ from tui.cli.output import Output, output_options, watch
 from tui.cli.reading import reading_options
 from tui.cli.source import source_argument
 from tui.files.document import Document
+from tui.files.opening import open_table
+from tui.files.plan import Plan
 from tui.files.reading import Reading
 from tui.files.source import Source
 from tui.files.table import read_source
 
-_QUICK_BYTES = 64 * 2**20
+_QUICK_BYTES, _QUICK_COLUMNS = 64 * 2**20, 100
 _EXAMPLES = """\b
 Examples:
   probtui query titanic "P(Survival=yes | Class, Age, Gender)"
@@ -40,7 +42,7 @@ def query(source: str, reading: Reading, output: Output, **options: Any) -> None
     names, found = request.names, Source.find(source)
     document = watch(read_source(found, reading, needed=names))
     for_em = _leaves_people_out(request, document.content) and request.em
-    if output.open or (for_em and _quick_to_read(found)):
+    if output.open or (for_em and _quick_to_read(found, reading)):
         whole = _every_column(found, reading, names)
         document, request = whole or document, replace(request, em=request.em and bool(whole))
     elif for_em:
@@ -54,8 +56,10 @@ def _leaves_people_out(request: QueryRequest, counts: Counts) -> bool:
     return bool((counts.rows[:, asked] == MISSING).any())
 
 
-def _quick_to_read(source: Source) -> bool:
-    return isinstance(source.stored, bytes) or source.stored.stat().st_size <= _QUICK_BYTES
+def _quick_to_read(source: Source, reading: Reading) -> bool:
+    if not isinstance(source.stored, bytes) and source.stored.stat().st_size > _QUICK_BYTES:
+        return False
+    return len(Plan(open_table(source, reading), reading).chosen()) <= _QUICK_COLUMNS
 
 
 def _every_column(

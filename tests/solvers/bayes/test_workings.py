@@ -9,8 +9,9 @@ from hypothesis import strategies as st
 
 from solvers import Counts, Style, bayes
 from solvers.bayes.comparison import ERROR, NAIVE, OBSERVED
-from solvers.bayes.evidence import naive_working, weights_table
+from solvers.bayes.evidence import naive_working
 from solvers.bayes.request import BayesRequest
+from solvers.bayes.weights import weights_plot, weights_table
 from solvers.exercise import fresh_exercise
 from solvers.job import finish
 from solvers.working import Table
@@ -84,6 +85,8 @@ def test_the_weights_are_ranked_and_add_up_to_the_log_odds():
     *parts, total = (table.cell(row, 0).value for row in range(5))
     assert [label for (label,) in table.rows][1:4] == ["Gender=female", "Class=3rd", "Age=adult"]
     assert sum(parts) == pytest.approx(total)
+    first, *_, last = weights_plot(case).series[0].y
+    assert (first, last) == pytest.approx((711 / 2201, case.posterior["yes"]))
     assert total == pytest.approx(math.log(case.posterior["yes"] / case.posterior["no"]))
 
 

@@ -50,6 +50,18 @@ def test_validation_smooths_by_default_and_says_so():
     assert "Smoothing is 1" in show(*TITANIC, "--validate", 5)
 
 
+def test_cases_with_no_answer_are_named():
+    assert "such as: • Class=1st, Gender=female, Age=child" in " ".join(
+        show(*TITANIC, "--validate", "loo", "--explain").split()
+    )
+
+
+def test_csv_has_every_class():
+    rows = list(csv.reader(io.StringIO(show(*TITANIC, "--format", "csv"))))
+    assert rows[0] == ["Class", "Gender", "Age", "Survival", "observed", "naive Bayes"]
+    assert len(rows) == 33 and ["crew", "male", "child", "yes", "undefined", "0.2898"] in rows
+
+
 def test_an_infinite_log_loss_is_null(file):
     options = ("--target", "play", "--validate", "loo", "--smoothing", 0)
     answer = ask("bayes", file(WEATHER), *options)

@@ -31,30 +31,34 @@ WARNINGS = (
     "Reasons why this answer may mislead. In a Simpson's reversal, a comparison turns round once "
     "another variable is held fixed, because the groups compared differ in that variable."
 )
-PRIOR = "How common each class is, before any feature is known."
+PRIOR = "The prior is how common each class is, before any feature is known."
 LIKELIHOODS = (
     "Within each class, the share at each level of each feature. Naive Bayes multiplies one of "
     "these for each feature, so a single zero rules a class out. Smoothing, with + and -, lifts it."
 )
+PRODUCTS = (
+    "A case's score for a class is the prior times one factor for each feature. Dividing by the "
+    "sum of the case's scores makes them probabilities."
+)
 ERRORS = (
-    "Naive Bayes less the observed share. The predicted class flips where the two would bet on "
-    "different classes."
+    "The error is naive Bayes less the observed share. The predicted class flips where the two "
+    "would bet on different classes."
 )
-VERDICT = "What the comparison shows, in sentences made from this data."
+VERDICT = "The findings are worked out from this data, and change with it."
 EVIDENCE = (
-    "What is known of one case. Space gives the feature its next value, e lists its values, and "
-    "backspace makes it unobserved (?) again. An unobserved feature drops out of the product."
+    "The evidence is what is known of one case. Space gives a feature its next value, e lists its "
+    "values, and backspace leaves it unobserved (?), so that it drops out of the product."
 )
-POSTERIOR = "Each class's probability given the evidence, beside its share of the people like that."
+POSTERIOR = "The posterior is each class's probability once the evidence is known."
 WEIGHTS = (
-    "The log of how much likelier each piece of evidence is in one class than in its closest "
+    "A weight is the log of how much likelier the evidence is in one class than in its closest "
     "rival. The prior's log odds and the weights add up to the posterior's log odds."
 )
 SCORES = (
     "Each method predicts people whom it has not learnt from. Accuracy counts the right classes. "
     "Log loss also punishes misplaced confidence, and lower is better."
 )
-CONFUSION = "For each method and each actual class, how many were predicted to be in each class."
+CONFUSION = "The confusion matrix counts, for each actual class, how many were put in each class."
 CALIBRATION = (
     "Of those given a probability of about 0.7, about 70% should turn out so. Points off the "
     "diagonal show probabilities that cannot be taken at face value."

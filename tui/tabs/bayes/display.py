@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import accumulate, pairwise
+from typing import NamedTuple
 
 from textual.app import ComposeResult
 from textual.containers import Container
-from textual.geometry import Region
+from textual.geometry import Region, Size
 
 from solvers.numbers import Style
-from solvers.working import Plot, Table, Working
+from solvers.working import Bullets, Plot, Table, Working
 from tui.render.lines import wrap
 from tui.render.look import Look
 from tui.render.text import Page
@@ -20,9 +22,18 @@ from tui.widgets.table_view import TableView
 from tui.widgets.working_view import WorkingView
 
 _BESIDE, _PANES_WIDTH = 140, 88
-_WHY_HEIGHT, _UNCROWDED = 6, 32
+_WHY_HEIGHT, _UNCROWDED, _ROOMY_BESIDE, _ROOMY = 6, 32, 36, 46
 _FRAME, _BOUNDLESS = 2, 1000
 _HIDDEN = "Hidden with the answers. H shows them all."
+_MESSAGE = Pane(Plot("", "", "", []), "")
+"""Like a plot, a message or a working takes whatever room there is."""
+
+
+class _Slot(NamedTuple):
+    """A panel, and the pane that it holds or has just held."""
+
+    panel: Panel
+    pane: Pane
 
 
 class Display(Container):
@@ -32,24 +43,31 @@ class Display(Container):
 
     def __init__(self, why: WorkingView) -> None:
         super().__init__()
-        self.main = TableView(id="main")
-        self.tables = [self.main, TableView(), TableView(), TableView()]
-        self.plot, self.page, self.why = PlotView(), WorkingView(), why
-        self._stock: list[TableView | PlotView | WorkingView] = [*self.tables, self.plot, self.page]
-        self._scene: Scene | None = None
-        self._aside: Panel | None = None
-        self._bands: list[list[Panel]] = [[self.main]]
+        self.main, self.why = TableView(id="main"), why
+        self._tables = [self.main, TableView(), TableView(), TableView()]
+        self._plot, self._page, self._idea = PlotView(), WorkingView(), WorkingView()
+        self._stock: list[TableView | PlotView | WorkingView] = [
+            *self._tables,
+            self._plot,
+            self._page,
+        ]
+        self._asides: list[_Slot]
+        self._clear()
 
     def compose(self) -> ComposeResult:
-        yield from (*self._stock, self.why)
+        yield from (*self._stock, self.why, self._idea)
 
     def on_resize(self) -> None:
         self._arrange()
 
     def show(self, scene: Scene) -> None:
-        tables = iter(self.tables)
+        tables = iter(self._tables)
         self._bands = [[self._fill(pane, tables) for pane in band] for band in scene.bands]
-        self._scene, self._aside = scene, scene.aside and self._fill(scene.aside, tables)
+        self._asides = [self._fill(scene.aside, tables)] if scene.aside else []
+        abouts = dict.fromkeys(pane.about for band in scene.bands for pane in band)
+        self._idea.show(idea := Working("The idea", [Bullets(list(abouts))]), keep_place=True)
+        self._asides.append(_Slot(self._idea, Pane(idea, "")))
+        self._crowded = scene.crowded
         self._arrange()
 
     def say(self, message: str, title: str, alone: bool) -> None:
@@ -58,62 +76,72 @@ class Display(Container):
             panel.say("", "")
         self.main.say(message, title)
         if alone:
-            self._scene, self._bands = None, [[self.main]]
+            self._clear()
         self._arrange()
 
-    def _fill(self, pane: Pane, tables: Iterator[TableView]) -> Panel:
+    def _clear(self) -> None:
+        self._bands, self._crowded = [[_Slot(self.main, _MESSAGE)]], False
+        self._asides = []
+
+    def _fill(self, pane: Pane, tables: Iterator[TableView]) -> _Slot:
         content, hiding = pane.content, app_of(self).hiding
         panel: TableView | PlotView | WorkingView
         if isinstance(content, Table):
             (panel := next(tables)).show(_discreet(content) if hiding else content)
         elif isinstance(content, Plot):
-            (panel := self.plot).show(content)
+            (panel := self._plot).show(content)
         else:
-            (panel := self.page).show(content, keep_place=content.title == self.page.title)
+            (panel := self._page).show(content, keep_place=content.title == self._page.title)
         if pane.secret and hiding:
             panel.say(_HIDDEN, "Hidden")
         panel.caption(footer="" if hiding else pane.footer)
         panel.about = pane.about
-        return panel
+        return _Slot(panel, pane)
 
     def _arrange(self) -> None:
         regions = dict(self._regions(*self.size))
         for panel in self.query(Panel):
-            region = regions.get(panel)
-            if region and panel.styles.offset.resolve(self.size, self.size) != region.offset:
+            if (region := regions.get(panel)) is not None:
                 panel.styles.offset = region.offset
-            if region:
                 panel.styles.width, panel.styles.height = region.size
             elif panel.has_focus:
                 self.screen.set_focus(self.main, scroll_visible=False)
             panel.display = region is not None
 
     def _regions(self, width: int, height: int) -> Iterator[tuple[Panel, Region]]:
-        scene, beside = self._scene, width >= _BESIDE
-        across = max(_PANES_WIDTH, width * 58 // 100) if beside else width
-        below = not beside and not (scene and scene.crowded and height < _UNCROWDED)
-        wants = (
-            [max(_lines(pane, across) for pane in band) for band in scene.bands] if scene else [8]
+        """The working goes beside the panes, or else under them, unless they need all the room."""
+        whole, why, roomy = (
+            Region(0, 0, width, height),
+            [_Slot(self.why, _MESSAGE)],
+            height >= _UNCROWDED,
         )
-        heights = _shared(wants, height - below * max(_WHY_HEIGHT, height // 4))
-        if not below:
-            heights[-1] += height - sum(heights)
-        y = 0
-        for number, (panels, lines) in enumerate(zip(self._bands, heights, strict=True)):
-            shares = [pane.share for pane in scene.bands[number]] if scene else [1]
-            edges = [across * sum(shares[:i]) // sum(shares) for i in range(len(shares) + 1)]
-            for panel, left, right in zip(panels, edges, edges[1:], strict=False):
-                yield panel, Region(left, y, right - left, lines)
-            y += lines
-        if beside:
-            column = Region(across, 0, width - across, height)
-            if scene and scene.aside and self._aside and height >= _UNCROWDED:
-                lines = min(_lines(scene.aside, column.width), height // 2)
-                column, under = column.split_horizontal(-lines)
-                yield self._aside, under
-            yield self.why, column
-        elif below:
-            yield self.why, Region(0, y, width, height - y)
+        if width >= _BESIDE:
+            left, right = whole.split_vertical(max(_PANES_WIDTH, width * 58 // 100))
+            yield from _stacked(self._bands, left, stretch=-1)
+            yield from _stacked([why, *([slot] for slot in self._asides * roomy)], right, stretch=0)
+        elif self._crowded and not roomy:
+            yield from _stacked(self._bands, whole, stretch=-1)
+        else:
+            above, _ = whole.split_horizontal(max(height - max(_WHY_HEIGHT, height // 4), 0))
+            placed = list(_stacked(self._bands, above, stretch=None))
+            yield from placed
+            yield self.why, whole.split_horizontal(placed[-1][1].bottom)[1]
+
+
+def _stacked(
+    bands: Sequence[Sequence[_Slot]], room: Region, stretch: int | None
+) -> Iterator[tuple[Panel, Region]]:
+    """Bands from the top down, with any spare lines given to the one at `stretch`."""
+    heights = _shared(
+        [max(_lines(s.pane, room.width) for s in band) for band in bands], room.height
+    )
+    if stretch is not None:
+        heights[stretch] += room.height - sum(heights)
+    for band, y, lines in zip(bands, accumulate([room.y, *heights]), heights, strict=False):
+        shares = list(accumulate([0, *(slot.pane.share for slot in band)]))
+        edges = [room.x + room.width * share // shares[-1] for share in shares]
+        for slot, (left, right) in zip(band, pairwise(edges), strict=True):
+            yield slot.panel, Region(left, y, right - left, lines)
 
 
 def _discreet(table: Table) -> Table:
@@ -135,12 +163,18 @@ def _lines(pane: Pane, width: int) -> int:
     if isinstance(content, Table):
         note = len(wrap(content.note, room)) if content.note else 0
         return _FRAME + len(content.column_names) + len(content.rows) + note
-    return _FRAME + len(list(Page(content.style, Look(), room, tight=True).lines(content)))
+    return _FRAME + len(list(Page(content.style, Look(), room).lines(content)))
 
 
 def _shared(wants: Sequence[int], height: int) -> list[int]:
-    """Each gets what it wants, unless that is more than an equal share of what is left."""
-    given = [0] * len(wants)
-    for done, band in enumerate(sorted(range(len(wants)), key=wants.__getitem__)):
-        given[band] = max(min(wants[band], (height - sum(given)) // (len(wants) - done)), 0)
+    """Each gets what it wants if there is room. If not, the first has half, and the rest share."""
+    given = [min(wants[0], max(height // 2, height - sum(wants[1:]))), *[0] * len(wants[1:])]
+    rest = sorted(range(1, len(wants)), key=wants.__getitem__)
+    for done, band in enumerate(rest):
+        given[band] = min(wants[band], (height - sum(given)) // (len(rest) - done))
     return given
+
+
+def is_roomy(screen: Size) -> bool:
+    """Whether there is room for more panes than a view needs."""
+    return screen.height >= (_ROOMY_BESIDE if screen.width >= _BESIDE else _ROOMY)

@@ -11,13 +11,11 @@ from solvers.request import Request
 from tui.files.document import Document
 from tui.tabs.base import Tab
 from tui.tabs.bayes.bench import Bench
-from tui.tabs.bayes.display import Display
+from tui.tabs.bayes.display import Display, is_roomy
 from tui.tabs.bayes.views import VIEWS, Scene, Stage
 from tui.widgets.bars import ChoiceBar
 from tui.widgets.query_line import QueryLine
 from tui.widgets.runner import Runner
-
-_ROOMY = 36
 
 
 class ShownBench(Tab[Counts, Bench]):
@@ -100,7 +98,7 @@ class ShownBench(Tab[Counts, Bench]):
             self.query_line.display = False
 
     def _wanted(self) -> Stage:
-        return Stage(self.counts, self.request, self.numbers, self.app.size.height >= _ROOMY)
+        return Stage(self.counts, self.request, self.numbers, is_roomy(self.app.size))
 
     def _move(self) -> bool:
         """Go to the bench's view, if that is new. Each view, and each query, keeps its cursor."""
@@ -110,7 +108,7 @@ class ShownBench(Tab[Counts, Bench]):
             return False
         self._cursors[self._place], self._place = (main.row, main.column), place
         main.row, main.column = self._cursors.get(place, (0, 0))
-        self.bar.show(list(VIEWS).index(view), "v: next")
+        self.bar.show(list(VIEWS).index(view))
         self.close_query_line()
         self.focus_panel(main)
         return True

@@ -6,14 +6,15 @@ from typing import NamedTuple
 
 from solvers.bayes import scorecard
 from solvers.bayes.case import Case
-from solvers.bayes.comparison import ERROR, NAIVE, OBSERVED, Comparison
-from solvers.bayes.evidence import naive_working, posterior_table, weights_table
+from solvers.bayes.comparison import ERROR, NAIVE, OBSERVED, SCORE, Comparison
+from solvers.bayes.evidence import naive_working, posterior_table
 from solvers.bayes.factors import likelihood_table, prior_table
 from solvers.bayes.learning import learning_curve
 from solvers.bayes.model import NaiveBayes
 from solvers.bayes.pairs import dependences
 from solvers.bayes.validation import validated
 from solvers.bayes.verdict import verdict
+from solvers.bayes.weights import weights_plot, weights_table
 from solvers.counts import Counts
 from solvers.errors import InputError
 from solvers.job import Job
@@ -28,7 +29,7 @@ from tui.tabs.bayes import about
 from tui.tabs.bayes.bench import Bench
 
 UNOBSERVED = "?"
-_QUICK_VERDICT = 100_000
+_QUICK_VERDICT, _FEW_FEATURES = 100_000, 10
 
 
 class Pane(NamedTuple):
@@ -93,7 +94,13 @@ class Stage:
         model = yield from self._model()
         prior = Pane(_titled(prior_table(model), "(c) {}"), about.PRIOR, share=3)
         likelihoods = _likelihoods(model)
-        return Scene([[likelihoods, prior] if likelihoods else [prior]])
+        bands = [[likelihoods, prior] if likelihoods else [prior]]
+        if self.roomy and 0 < len(model.sample.features) <= _FEW_FEATURES:
+            comparison = yield from Comparison.of(model)
+            scores = _titled(comparison.table([SCORE]), "Their products: each class's score")
+            naive = _titled(self._compared(comparison, NAIVE), "(e) Normalised: {}")
+            bands += [[Pane(scores, about.PRODUCTS)], [Pane(naive, about.PRODUCTS)]]
+        return Scene(bands)
 
     def query(self) -> Job[Scene]:
         request, joint = self.bench.asked(self.counts), self.bench.view == "Joint"
@@ -117,10 +124,9 @@ class Stage:
         case, group = Case.given(model, self.bench.bayes.evidence), self._group
         evidence = Pane(self._evidence(case), about.EVIDENCE, "space: next value", share=2)
         weights = Pane(weights_table(case, group), about.WEIGHTS, share=3, secret=True)
-        return Scene(
-            [[evidence, weights], [Pane(posterior_table(case), about.POSTERIOR)]],
-            _likelihoods(model),
-        )
+        bands = [[evidence, weights], [Pane(posterior_table(case), about.POSTERIOR)]]
+        bands += [[Pane(weights_plot(case, group), about.WEIGHTS)]] * self.roomy
+        return Scene(bands, _likelihoods(model))
 
     def validate(self) -> Job[Scene]:
         request = self.bench.modelled
