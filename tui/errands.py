@@ -87,6 +87,10 @@ class Errands:
         return True
 
     async def read_solution(self) -> None:
+        if self.app.hiding:
+            spoiler = Menu("The answers are hidden", [Item("Show the worked solution", True, "y")])
+            if not await self.app.push_screen_wait(spoiler):
+                return
         self.app.push_screen(Reader(self._solution()))
 
     async def export(self) -> None:

@@ -75,6 +75,8 @@ class Workspace(Container):
             self.give(name, document, request if name == tab else None)
             self.exercises.pop(name, None)
         await self.show(tab)
+        if request:
+            self.tab.show_answer()
 
     async def show(self, name: str) -> None:
         # With the focus still in the old tab, hiding it would send the focus wandering.

@@ -20,7 +20,7 @@ MAX_ITERATIONS = 5000
 _MEMORY = 5
 # Digits are judged by the change over the last third of the run, which is more than is left.
 _WINDOW = 2 / 3
-_GAIN = 0.003
+_GAIN, _FLAT, _TIE = 0.003, 1e-4, 0.002
 _STILL = 1e-13
 _ROUNDING = 2e-15
 
@@ -166,11 +166,8 @@ class _Judge:
             return False
         if iteration < self.goal.polish:
             return bool(abs(point.theta - theta).max() < _STILL)
-        return _settled(printed, abs(printed - before), self.goal.digits)
-
-
-def _settled(values: Floats, doubt: Floats, digits: int) -> bool:
-    """Whether each value would round the same anywhere within its doubt."""
-    scaled = values * 10.0**digits
-    margin = abs(scaled - np.floor(scaled) - 0.5) / 10.0**digits
-    return not (doubt > np.maximum(margin, 10 * _STILL)).any()
+        # Values can crowd on a tie, as one person in 20,000 does, and then never pick a side.
+        unit = 10.0**-self.goal.digits
+        tie = max(_TIE * unit * (self.gain < _FLAT), 10 * _STILL)
+        margin = abs(printed / unit % 1 - 0.5) * unit
+        return not (abs(printed - before) > np.maximum(margin, tie)).any()

@@ -37,11 +37,11 @@ def help_page(tab: AnyTab) -> Working:
     blocks: list[Block] = []
     if (panel := tab.panel).about:
         blocks += [Heading(f"This panel: {panel.title}"), *panel.about.split("\n")]
-    blocks += [Heading(f"The {tab.TITLE} tab"), *tab.ABOUT.split("\n")]
     here: list[tuple[str, str]] = []
     everywhere = list(_MOVING)
     for action in actions(tab.screen):
         (everywhere if action.node is tab.app else here).append((action.key, action.words))
     for title, rows in (("Keys in this tab", here), ("Keys everywhere", everywhere)):
         blocks += [Heading(title), Table.of("", ("key", "does"), rows)]
+    blocks += [Heading(f"The idea behind the {tab.TITLE} tab"), *tab.ABOUT.split("\n")]
     return Working("Help", blocks)

@@ -63,7 +63,6 @@ class Tab(Container, InApp, Generic[Content, R]):
         self.document = document
         self.request = request or self.default_request(document)
         self.why = WorkingView(about=_WHY_ABOUT, id="why")
-        self.why.caption(footer="enter: read it all · d: the whole derivation")
         self._past: list[tuple[Document[Content], R]] = []
         self._future: list[tuple[Document[Content], R]] = []
         self._panel: Panel | None = None
@@ -79,6 +78,9 @@ class Tab(Container, InApp, Generic[Content, R]):
         """Fill the panels from what is solved, then call `follow`. The number style may be new."""
         raise NotImplementedError
 
+    def show_answer(self) -> None:
+        """The request has come from the command line: turn to the view that answers it."""
+
     def summary(self) -> str:
         """A few words on the data, for the top line."""
         return ""
@@ -90,6 +92,10 @@ class Tab(Container, InApp, Generic[Content, R]):
     def view_request(self) -> Request[Content]:
         """The request whose answer is what the tab now shows."""
         return self.request
+
+    def solution_request(self) -> Request[Content]:
+        """The request whose working is the whole solution."""
+        return self.view_request()
 
     @property
     def panel(self) -> Panel:
@@ -133,7 +139,8 @@ class Tab(Container, InApp, Generic[Content, R]):
 
     def answer(self, style: Style, explain: bool = False) -> Job[Report]:
         """What the command line would print for this view."""
-        document, request = self.view_document(), self.view_request()
+        document = self.view_document()
+        request = self.solution_request() if explain else self.view_request()
 
         def job() -> Job[Report]:
             report = yield from request.answer(document.content, style, explain)
@@ -144,6 +151,9 @@ class Tab(Container, InApp, Generic[Content, R]):
     def follow(self) -> None:
         """Bring the working pane up to date with the cursor."""
         self.post_message(self.Redrawn())
+        self.why.caption(
+            footer="" if self.hiding else "enter: read it all · d: the whole derivation"
+        )
         current = self.panel
         for panel in self.query(Panel):
             panel.set_current(panel is current)

@@ -103,7 +103,8 @@ class KeyBar(_Bar):
         for _, binding, enabled, _ in self.screen.active_bindings.values():
             if binding.show and enabled:
                 shown.setdefault(binding.action, binding)
-        pinned = [shown.pop(action) for action in self.PINNED if action in shown]
+        always = ("command_palette",) * (width >= 120) + self.PINNED
+        pinned = [shown.pop(action) for action in always if action in shown]
         right = [segment for binding in pinned for segment in self._key(binding)]
         left: Line = []
         for part in map(self._key, shown.values()):

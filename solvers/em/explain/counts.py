@@ -27,8 +27,13 @@ class CountsTable:
 
     def __init__(self, counts: Counts) -> None:
         self.counts = counts
-        slots = [Variable(each.name, (*each.levels, "?")) for each in counts.variables]
-        sizes = [len(each.levels) for each in slots]
+        # A two-way table always has room for gaps, so that they can be typed in.
+        gaps = (counts.rows == MISSING).any(axis=0) | (len(counts.variables) <= 2)
+        slots = [
+            Variable(each.name, each.levels + ("?",) * bool(gap or not each.levels))
+            for each, gap in zip(counts.variables, gaps, strict=True)
+        ]
+        self._sizes = sizes = [len(each.levels) for each in slots]
         self._grid = math.prod(sizes) <= _GRID_CELLS and len(slots) <= _GRID_VARIABLES
         count = Variable("", ("count",))
         if self._grid:
@@ -53,10 +58,9 @@ class CountsTable:
 
     def place_of(self, codes: Sequence[int]) -> tuple[int, int] | None:
         """Where a complete row of answers is, if the table is a grid and has it."""
-        slots = [levels + 1 for levels in self.counts.shape]
         if not self._grid or any(np.greater_equal(codes, self.counts.shape)):
             return None
-        return divmod(int(np.ravel_multi_index(tuple(codes), slots)), len(self.table.columns))
+        return divmod(int(np.ravel_multi_index(tuple(codes), self._sizes)), len(self.table.columns))
 
     def count_at(self, row: int, column: int) -> float:
         return float(

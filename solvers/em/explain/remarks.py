@@ -94,6 +94,14 @@ def warnings(solution: Solution) -> Iterator[str]:
     if fit.tried > 2 and fit.reached == 1:
         yield "Only one start reached this maximum, so there may be a higher one. Raise --starts."
     yield from _classes(fit)
+    for variable in solution.sample.variables:
+        levels = set(variable.levels)
+        joined = (level for level in variable.levels if "|" in level)
+        if example := next((level for level in joined if set(level.split("|")) & levels), None):
+            yield (
+                f"'{example}' was taken as a level of {variable.name} in its own right. If it "
+                "means one of its parts, give --either '|'."
+            )
 
 
 def _classes(fit: Fit) -> Iterator[str]:

@@ -7,13 +7,28 @@ from solvers import Style
 from solvers.em import EmRequest
 from solvers.em.explain.story import at
 from solvers.job import Progress, finish
-from tests.solvers.em.oracle import APART, VALUES, grid, table
+from tests.solvers.em.oracle import APART, SURVEY, VALUES, grid, table
 from tests.tui.user import using
 from tui.files.document import Document
 
 
 def on(counts, size=(80, 24), **options):
-    return using(size, document=Document(counts), request=EmRequest(**options))
+    return using(size, document=Document(counts), request=EmRequest(steps=0, **options))
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ({}, "Estimates at the limit"),
+        ({"steps": 3}, "t = 3"),
+        ({"trace": True}, "14  0.5778"),
+        ({"queries": ("P(ML)",)}, "P(ML), at the limit"),
+        ({"models": ("ML", "ML*Maths")}, "ranked by BIC"),
+    ],
+)
+async def test_a_request_from_the_command_line_opens_on_its_answer(options, words):
+    async with using(document=Document(SURVEY), request=EmRequest(**options)) as user:
+        assert words in user.screen
 
 
 @pytest.mark.parametrize("size", [(80, 24), (160, 50)])

@@ -33,7 +33,7 @@ class Stepper:
         self.problem: InputError | None = None
         self.progress = Progress("Fitting")
         self.t, self.half_way, self.at_limit, self.digits = 0, False, False, 0
-        self.speed = 2.0
+        self.speed, self._catching_up = 2.0, False
         self._owner, self._changed = owner, changed
         self._player: Timer | None = None
         self._fitting, self._walking = Runner(owner, self._report), Runner(owner, self._report)
@@ -90,11 +90,14 @@ class Stepper:
         if not self.at_limit:
             self.go(self.t + self.half_way, half_way=not self.half_way)
 
-    def converge(self) -> None:
+    def converge(self, with_steps: bool = True) -> None:
         """Jump to the limit, with the steps up to where they settle if those are quick to take."""
         self.pause()
+        self._catching_up = with_steps
         quick = self.solution and (self.settled_at or 0) * self.solution.fit.model.cost < 2e7
-        self.go(max(self.t, self.settled_at or 0) if quick else self.t, at_limit=True)
+        self.go(
+            max(self.t, self.settled_at or 0) if quick and with_steps else self.t, at_limit=True
+        )
 
     def play(self, faster: int = 0) -> None:
         """Until the digits settle, or from the start if the limit is showing."""
@@ -124,7 +127,10 @@ class Stepper:
 
     def _settled(self, found: Settling) -> None:
         self.settling = found
-        self._changed()
+        if self.at_limit and self._catching_up:
+            self.converge()
+        else:
+            self._changed()
 
     def _arrived(self, path: Path) -> None:
         self.path = path

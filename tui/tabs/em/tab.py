@@ -81,10 +81,21 @@ class EmTab(Tab[Counts, EmRequest]):
         self.stepper.rewind()
         super().open(document, request)
 
+    def show_answer(self) -> None:
+        request = self.request
+        # These say where to open, and are no part of the problem.
+        self.request = replace(request, steps=None, trace=False)
+        self._choose_view("Steps" if request.trace else "Query" if request.queries else "Plot")
+        if request.steps is None:
+            self.stepper.converge()
+        else:
+            self.stepper.go(request.steps)
+
     def view_request(self) -> EmRequest:
-        return replace(
-            self.request, steps=None if self.stepper.at_limit else self.stepper.t or None
-        )
+        return replace(self.request, steps=None if self.stepper.at_limit else self.stepper.t)
+
+    def solution_request(self) -> EmRequest:
+        return self.request
 
     def summary(self) -> str:
         counts, solution = self.document.content, self.stepper.solution
@@ -98,10 +109,6 @@ class EmTab(Tab[Counts, EmRequest]):
         return " · ".join(parts)
 
     def recompute(self) -> None:
-        if self.request.steps is not None or self.request.trace:
-            # From the command line: a place to open at, rather than a part of the problem.
-            self.stepper.rewind(self.request.steps or 0)
-            self.request = replace(self.request, steps=None, trace=False)
         if self._counts.counts is not self.document.content:
             self._counts = CountsTable(self.document.content)
         self.stepper.solve(self.document.content, self.request, self.numbers.digits)
@@ -126,7 +133,7 @@ class EmTab(Tab[Counts, EmRequest]):
             stepper.half_way and arrived,
             stepper.at_limit,
             self.numbers,
-            self._order,
+            ORDERS[0] if self.hiding else self._order,
             estimates.row,
             estimates.column // 2,
         )
@@ -171,8 +178,8 @@ class EmTab(Tab[Counts, EmRequest]):
             self.why.say(str(error), "The query")
             return
         self.action_stop()
-        self.panels.choose("Query")
         self.change(request=replace(self.request, queries=(text,) if text else ()))
+        self.panels.choose("Query")
         self.redraw()
 
     def action_step(self) -> None:
@@ -185,7 +192,7 @@ class EmTab(Tab[Counts, EmRequest]):
         self.stepper.half_step()
 
     def action_converge(self) -> None:
-        self.stepper.converge()
+        self.stepper.converge(with_steps=not self.hiding)
 
     def action_reset(self) -> None:
         self.stepper.pause()
@@ -267,13 +274,17 @@ class EmTab(Tab[Counts, EmRequest]):
             form = dialogs.model_form if about == "model" else dialogs.answers_form
             self._ask(form(counts, request))
 
+    def _choose_view(self, usually: str) -> None:
+        comparing = len(self.request.models) + len(self.request.class_counts) > 1
+        self.panels.choose("Models" if comparing else usually)
+        self.redraw()
+
     def _ask(self, dialog: Screen[EmRequest | None]) -> None:
         def answered(request: EmRequest | None) -> None:
             if request and request != self.request:
                 self.stepper.rewind()
-                if len(request.models) + len(request.class_counts) > 1:
-                    self.panels.choose("Models")
                 self.change(request=request)
+                self._choose_view(self.panels.view.label)
 
         self.stepper.pause()
         self.app.push_screen(dialog, answered)

@@ -132,7 +132,8 @@ class Scene:
         )
 
     def query(self) -> Table:
-        return self.fitted.asked[0].table()
+        table = self.fitted.asked[0].table()
+        return replace(table, title=f"{table.title}, at the limit")
 
     def models(self) -> Table:
         from solvers.em.explain.summary import comparison_table

@@ -1,0 +1,64 @@
+"""Plain EM's steps, all listed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import Self
+
+from solvers.em.explain import stepping
+from solvers.em.explain.data import Json, trace_json
+from solvers.em.fit import Fit
+from solvers.em.steps import Path, Settling, first_step, steps_from
+from solvers.errors import InputError
+from solvers.job import Job, Pace
+from solvers.numbers import Style
+from solvers.working import Block, Plot, Table
+
+MAX_NUMBERS = 2_000_000
+_PRINTED_IN_FULL = 64
+
+
+@dataclass(frozen=True)
+class Trace:
+    path: Path
+    settled: Settling
+    style: Style
+
+    @classmethod
+    def of(cls, fit: Fit, settled: Settling, end: int | None, style: Style) -> Job[Self]:
+        """To step `end`, or else to where the steps settle."""
+        model, most = fit.model, MAX_NUMBERS // fit.model.size - 1
+        if (end := settled.at[style.digits] if end is None else end) is None or end > max(most, 0):
+            raise InputError(
+                f"Plain EM is {stepping.settled_from(settled)}, and a trace is limited to "
+                f"{MAX_NUMBERS:,} numbers. Ask for fewer, such as --steps {min(max(most, 0), 100)}."
+            )
+        steps, pace = [], Pace()
+        for step in islice(
+            steps_from(model, first_step(model, fit.start, style.fractions)), end + 1
+        ):
+            steps.append(step)
+            yield from pace.report("Stepping", step.t / (end + 1))
+        return cls(Path(model, fit.start, tuple(steps), steps[-1]), settled, style)
+
+    def table(self, parameters: Sequence[int]) -> Table:
+        return stepping.steps_table(stepping.story_of(self.path.model), self.path, parameters)
+
+    def blocks(self) -> list[Block]:
+        size, story = self.path.model.size, stepping.story_of(self.path.model)
+        followed = stepping.most_moving(self.path.start.theta, self.settled.limit)
+        legend = map(story.meaning, followed if len(followed) == size else ())
+        said = " ".join([f"The steps are {stepping.settled_from(self.settled)}.", *legend])
+        return [self.table(range(size) if size <= _PRINTED_IN_FULL else followed), said]
+
+    def json(self) -> Json:
+        steps = trace_json(self.path.model, self.path.kept, self.style)
+        return {"trace": steps, "settled_at": self.settled.at[self.style.digits]}
+
+    def plot(self) -> Plot:
+        return convergence_plot(self.path, self.settled)
+
+
+def convergence_plot(path: Path, settled: Settling) -> Plot:
+    followed = stepping.most_moving(path.start.theta, settled.limit)
+    return stepping.parameters_plot(stepping.story_of(path.model), path, followed, settled.limit)
