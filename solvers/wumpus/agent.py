@@ -1,4 +1,4 @@
-"""A player that takes the least risk. It sees only the percepts, never the cave."""
+"""A player that seeks the gold by the least risk. It sees only the percepts, never the cave."""
 
 from typing import NamedTuple
 
@@ -8,7 +8,7 @@ from solvers.wumpus.explain.wording import cell
 from solvers.wumpus.game import START, Facing, Game
 from solvers.wumpus.solution import Solution
 
-_TOO_RISKY = 0.5
+_EVEN_ODDS = 0.5
 
 
 class Advice(NamedTuple):
@@ -34,16 +34,17 @@ def advise(game: Game, solution: Solution, style: Style | None = None) -> Advice
     lairs = [room for room in routes if solution.chance(room, "wumpus")]
     target = min(lairs, key=lambda room: solution.pit[board.index(room)], default=None)
     armed = game.known.flight is None
-    if armed and target and solution.pit[board.index(target)] < min(risk, _TOO_RISKY):
+    if armed and target and solution.pit[board.index(target)] < risk:
         turned = game.face(routes[target])
         after = turned.shoot() if target in board.beside(game.at) else turned.forward()
         return Advice(f"Shoot into {target}, to make it the safest room to try.", target, after)
+    if not goal:
+        return _leave(game, routes, "Every room left is certain death")
     style = style or Style()
-    chance = cell(solution.chance(goal, "danger") if goal else 1, style).text(style)
-    if not goal or risk >= _TOO_RISKY:
-        return _leave(game, routes, f"The least risk left is {chance}, which is too high")
+    chance = cell(solution.chance(goal, "danger"), style).text(style)
     why = f"its risk of {chance} is the least" if risk else "it is certainly safe"
-    return Advice(f"Go to {goal}: {why}.", goal, game.face(routes[goal]).forward())
+    caution = " Climbing out would score better on average." * bool(risk >= _EVEN_ODDS)
+    return Advice(f"Go to {goal}: {why}.{caution}", goal, game.face(routes[goal]).forward())
 
 
 def _leave(game: Game, routes: dict[Room, Facing], why: str) -> Advice:

@@ -3,7 +3,8 @@
 Rooms are *at odds* if the board would still be impossible with every other room unvisited.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+import heapq
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from itertools import combinations
 
 from solvers.errors import InputError
@@ -29,8 +30,10 @@ class Impossible(InputError):
         super().__init__(f"No world fits this board. {cause} {ways[0].upper()}{ways[1:]}.")
 
 
-def named(rooms: Iterable[Room], joiner: str = "and", most: int = 16) -> str:
-    return listed(map(str, sorted(rooms)), joiner, most)
+def named(rooms: Collection[Room], joiner: str = "and", most: int = 16) -> str:
+    """In order. Past `most` they are only counted, so those are not written out."""
+    first = [str(room) for room in heapq.nsmallest(most, rooms)]
+    return listed(first + [""] * (len(rooms) - len(first)), joiner, most)
 
 
 def felt(board: Board, room: Room) -> str:
@@ -66,7 +69,7 @@ def fewest(rooms: Sequence[Room], ruled_out_by: Callable[[Room], list[Room]]) ->
 
 
 def _pit_conflicts(board: Board, rules: Rules, deduction: Deduction) -> Iterator[Impossible]:
-    pits = deduction.known | deduction.forced
+    pits = deduction.certain
     near_pit = deduction.clearing & beside(pits)
     for room in rooms_in(deduction.at_odds)[:_MOST_COMPARED]:
         at, start = board.index(room), f"{room} felt {felt(board, room)}"

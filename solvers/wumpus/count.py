@@ -52,7 +52,7 @@ def count(
     if rules.pits is None:
         chances = yield from _count_by_prior(frontiers, rules, exact, all_or_none)
         return Tally(chances, rules.prior)
-    pits = rules.pits - int((deduction.known | deduction.forced).sum())
+    pits = rules.pits - int(deduction.certain.sum())
     doubtful = int(deduction.doubtful.sum())
     if not len(frontiers) * (not rules.noisy) <= pits <= doubtful:
         raise NoWorld

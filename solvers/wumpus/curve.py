@@ -69,7 +69,7 @@ def _by_prior(solution: Solution, rooms: list[Room]) -> Job[Points]:
 
 def _by_pits(solution: Solution, rooms: list[Room], now: int) -> Job[Points]:
     deduction, points = solution.deduction, {}
-    least = int((deduction.known | deduction.forced).sum())
+    least = int(deduction.certain.sum())
     numbers = np.linspace(least, least + deduction.doubtful.sum(), _STEPS + 1).round().astype(int)
     for pits in sorted({*numbers.tolist(), now}):
         with suppress(NoWorld):

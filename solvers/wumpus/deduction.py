@@ -32,6 +32,11 @@ class Deduction:
     clues: Mask
     at_odds: Mask
 
+    @property
+    def certain(self) -> Mask:
+        """The pits, whether marked or deduced."""
+        return self.known | self.forced
+
 
 def deduce(board: Board, rules: Rules) -> Deduction:
     """One round is enough: finding a pit never makes another room safe."""

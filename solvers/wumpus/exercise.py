@@ -3,7 +3,7 @@
 import random
 
 from solvers.exercise import Exercise
-from solvers.working import Bullets, Working
+from solvers.working import Working
 from solvers.wumpus.board import Board, Room
 from solvers.wumpus.explain import pictures
 from solvers.wumpus.explain.wording import placing, sensing
@@ -29,7 +29,7 @@ def exercise(rng: random.Random) -> Exercise[Board]:
         f"An agent has explored part of a cave. {placing(rules)} {sensing(rules)}",
         *pictures.together([pictures.percepts(board)]),
         pictures.key(board),
-        Bullets(_TASKS),
+        *_TASKS,
     ]
     return Exercise(Working("Pits in the Wumpus World", blocks), board, request)
 

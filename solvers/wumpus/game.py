@@ -180,4 +180,5 @@ class Game:
         known = self.known._replace(board=board.marked(self.at, "obsx"[breeze + 2 * stench]))
         percepts = {"a breeze": breeze, "a stench": stench, "a glitter": self.glitter}
         found = listed(name for name, sensed in percepts.items() if sensed)
-        return replace(self, known=known, news=f"In {self.at} there is {found or 'nothing'}.")
+        news = f"In {self.at} there is {found}." if found else f"{self.at} is quiet."
+        return replace(self, known=known, news=news)

@@ -29,6 +29,7 @@ Chances: TypeAlias = NDArray[np.float64]
 
 _QUICKLY_EXACT = 40
 _TIE = 1e-11
+_NEVER, _ALWAYS = Fraction(0), Fraction(1)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -50,7 +51,7 @@ class Solution:
     def pit(self) -> Chances:
         """P(pit) for each room. NaN, from `solving` only, where a frontier was too large."""
         pit = np.where(self.deduction.doubtful, float(self.tally.other), 0.0)
-        pit[self.deduction.known | self.deduction.forced] = 1
+        pit[self.deduction.certain] = 1
         pit[self.frontiers.y, self.frontiers.x] = self.tally.frontier
         return pit
 
@@ -84,7 +85,7 @@ class Solution:
 
     @cached_property
     def safest(self) -> list[Room]:
-        """Of the unvisited rooms next to a visited one, those with the least danger."""
+        """Of the unvisited rooms next to a visited one, those with the least danger, in order."""
         moves = beside(self.deduction.visited) & ~self.deduction.visited & (self.danger < 1)
         least = self.danger.min(where=moves, initial=1)
         if least and not self.complete:
@@ -94,15 +95,17 @@ class Solution:
     def chance(self, room: tuple[int, int], layer: Layer = "pit") -> Number:
         """One room's probability: a `Fraction` where that has been worked out, else a float."""
         at = self.board.index(room)
-        wumpus = None if self._lair is None else self._lair * bool(self.hunt.lairs[at])
+        wumpus = self._lair if self._lair is None or self.hunt.lairs[at] else _NEVER
         if layer == "wumpus":
             return wumpus
         pit = self._pit(at)
         if layer == "pit" or not wumpus:
             return pit
-        if isinstance(pit, Fraction) or wumpus == 1:
-            return wumpus + (1 - wumpus) * Fraction(pit or 0)
-        return pit and float(self.danger[at])
+        if wumpus == 1:
+            return wumpus
+        if isinstance(pit, Fraction):
+            return wumpus + (1 - wumpus) * pit
+        return None if pit is None else float(self.danger[at])
 
     def fraction(self, room: tuple[int, int], layer: Layer = "pit") -> Fraction | None:
         """One room's probability, exactly. None if its frontier is too large for fractions."""
@@ -149,16 +152,11 @@ class Solution:
         return answer(self, Style())._repr_markdown_()
 
     def _pit(self, at: tuple[int, int]) -> Fraction | float | None:
-        place, pit = self._places[at], float(self.pit[at])
-        if math.isnan(pit):
-            return None
-        if not self.deduction.doubtful[at]:
-            return Fraction(pit)
-        known = self.exact or self.tally
+        if (pit := float(self.pit[at])) in (0, 1):
+            return _ALWAYS if pit else _NEVER
+        place, known = self._places[at], self.exact or self.tally
         exact = known.other if place < 0 else known.frontier[place]
-        if isinstance(exact, Fraction):
-            return exact
-        return Fraction(pit) if pit in (0, 1) else pit
+        return None if math.isnan(pit) else exact if isinstance(exact, Fraction) else pit
 
     @cached_property
     def _lair(self) -> Fraction | None:

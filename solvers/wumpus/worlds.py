@@ -35,7 +35,7 @@ class Listing(NamedTuple):
 
     worlds: list[World]
     number: int | None
-    weight: Fraction | float
+    weight: int | Fraction | float
 
     @property
     def complete(self) -> bool:
@@ -86,7 +86,8 @@ class Worlds:
             times = Fraction(
                 (yield from self._sum(EXACT, held)), (yield from self._sum(EXACT, first))
             )
-            return Listing(worlds, number, times * (worlds[0].weight.evaluate() or 0))
+            weight = times * (worlds[0].weight.evaluate() or 0)
+            return Listing(worlds, number, int(weight) if weight % 1 == 0 else weight)
         total = yield from self._sum(LOGS)
         worlds = [World(pits, Num(math.exp(score - total))) for score, pits in found]
         return Listing(worlds, number, math.exp((yield from self._sum(LOGS, held)) - total))

@@ -18,12 +18,14 @@ _MEANINGS = {
     "x": "visited, with a breeze and a stench",
     "p": "a known pit",
 }
-_WIDEST_DRAWN, _HIGHEST_DRAWN = 10, 40
+_MOST_DRAWN, _PAGE_WIDTH = 12, 72
 WINDOW = 9
 
 
 def percepts(board: Board) -> Grid | Table:
-    return _picture("What is known", board, lambda room: Cell(board[room].strip("."), given=True))
+    return _picture(
+        "What is known", board, lambda r: Cell(board[r].strip("."), given=True), Style()
+    )
 
 
 def key(board: Board) -> str:
@@ -36,12 +38,16 @@ def key(board: Board) -> str:
 
 
 def chances(solution: Solution, layer: Layer, style: Style) -> Grid | Table:
-    return _picture(TITLES[layer], solution.board, lambda r: cell(solution.chance(r, layer), style))
+    def drawn(room: Room) -> Cell:
+        return cell(solution.chance(room, layer), style)
+
+    return _picture(TITLES[layer], solution.board, drawn, style)
 
 
 def together(pictures: Sequence[Grid | Table]) -> list[Block]:
     grids = [picture for picture in pictures if isinstance(picture, Grid)]
-    return [Boards(grids)] if grids else [p for p in pictures if isinstance(p, Table)]
+    tables = [picture for picture in pictures if isinstance(picture, Table)]
+    return [Boards(grids), *tables] if grids else [*tables]
 
 
 def window(rooms: Sequence[Room], centre: Room) -> tuple[range, range]:
@@ -70,10 +76,13 @@ def world(
     return Grid(caption, cells, (columns.start, rows.start))
 
 
-def _picture(title: str, board: Board, drawn: Callable[[Room], Cell]) -> Grid | Table:
+def _picture(title: str, board: Board, drawn: Callable[[Room], Cell], style: Style) -> Grid | Table:
     """A large board is a table, whose cells are made only when printed, and which can wrap."""
     columns, rows = range(1, board.width + 1), range(board.height, 0, -1)
-    if board.width <= _WIDEST_DRAWN and board.height <= _HIGHEST_DRAWN:
-        return Grid(title, [[drawn(Room(column, row)) for column in columns] for row in rows])
+    if max(board.width, board.height) <= _MOST_DRAWN:
+        cells = [[drawn(Room(column, row)) for column in columns] for row in rows]
+        longest = max(len(room.text(style)) for row in cells for room in row)
+        if board.width * (longest + 3) <= _PAGE_WIDTH:
+            return Grid(title, cells)
     side, top = ([(str(number),) for number in numbers] for numbers in (rows, columns))
     return Table(title, ("row",), side, ("column",), top, lambda y, x: drawn(Room(x + 1, rows[y])))

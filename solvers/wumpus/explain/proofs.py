@@ -26,6 +26,19 @@ def settled(solution: Solution, room: Room) -> str:
     return min(_forcing(solution, room), key=lambda proof: proof[0])[1]
 
 
+def tells(solution: Solution, room: Room) -> list[str]:
+    """What a visited room's percept says of the unvisited rooms beside it."""
+    board, deduction, at = solution.board, solution.deduction, solution.board.index(room)
+    around = [other for other in board.beside(room) if board[other] not in VISITED]
+    start = f"It felt {felt(board, room)}, so"
+    if deduction.clearing[at] and around:
+        return [f"{start} {verb(around, 'has', 'have')} no pit either."]
+    if deduction.demanding[at]:
+        suspects = [other for other in around if not deduction.safe[board.index(other)]]
+        return [f"{start} there is a pit in {named(suspects, 'or')}."]
+    return []
+
+
 def _forcing(solution: Solution, room: Room) -> list[tuple[int, str]]:
     """Each proof that a room is a pit, after the number of rooms that it calls on."""
     board, deduction, proofs = solution.board, solution.deduction, []
@@ -75,7 +88,7 @@ def spread(solution: Solution, result: Words) -> Equation:
     """With a fixed number of pits: the chance of each room that no clue bears on."""
     deduction, frontier = solution.deduction, solution.frontiers.rooms(solution.board.height)
     left: Expr = Words("all pits", solution.rules.pits)
-    if certain := int((deduction.known | deduction.forced).sum()):
+    if certain := int(deduction.certain.sum()):
         left -= Words("certain pits", certain)
     if frontier:
         expected = sum(solution.chance(room) or 0 for room in frontier)

@@ -1,5 +1,7 @@
 """The working for one room."""
 
+import math
+
 from solvers.job import Job
 from solvers.numbers import Style
 from solvers.working import Block, Boards, Equation, Heading, Working
@@ -34,7 +36,7 @@ def explain_room(solution: Solution, room: Room, layer: Layer, style: Style) -> 
 
 def _pit(solution: Solution, room: Room, style: Style) -> Job[list[Block]]:
     if not solution.deduction.doubtful[solution.board.index(room)]:
-        return [proofs.settled(solution, room)]
+        return [proofs.settled(solution, room), *proofs.tells(solution, room)]
     if solution.chance(room) in (0, 1):
         return [(yield from proofs.by_number(solution, room))]
     if (group := solution.group(room)) is None:
@@ -42,7 +44,8 @@ def _pit(solution: Solution, room: Room, style: Style) -> Job[list[Block]]:
 
     rooms = solution.members(group)
     frontier = f"The frontier of {room} is {named(rooms)}."
-    clauses = sums.clauses(solution, solution.clues(rooms))
+    nearest = sorted(solution.clues(rooms), key=lambda clue: math.dist(clue, room))
+    clauses = sums.clauses(solution, nearest)
     try:
         worlds = yield from Worlds.of(solution, group)
     except TooLarge:

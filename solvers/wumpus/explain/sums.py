@@ -10,7 +10,7 @@ from solvers.wumpus.explain.wording import typed
 from solvers.wumpus.solution import Solution
 from solvers.wumpus.worlds import Listing, World, Worlds
 
-_MOST_CLAUSES = 24
+_MOST_CLAUSES = 12
 SWEEP = (
     "The worlds are summed without being listed: the rooms are decided one at a time, and worlds "
     "that leave the same percepts still to be explained are merged."
@@ -18,9 +18,9 @@ SWEEP = (
 
 
 def clauses(solution: Solution, clues: list[Room]) -> Proof:
-    """Each percept as a clause over the doubtful rooms beside it."""
+    """Each percept as a clause over the doubtful rooms beside it; of many, only the first few."""
     board, lines, texs = solution.board, [], []
-    for clue in clues[:_MOST_CLAUSES]:
+    for clue in sorted(clues[:_MOST_CLAUSES]):
         rooms = [r for r in board.beside(clue) if solution.deduction.doubtful[board.index(r)]]
         percept = f"{felt(board, clue).removeprefix('a ')} in {clue}:"
         lines.append(f"{percept}  " + " ∨ ".join(f"P{subscript(f'{x},{y}')}" for x, y in rooms))
@@ -45,6 +45,11 @@ def weighing(worlds: Worlds) -> str:
         weight = f"a factor of {pit} for each pit and {clear} for each clear room"
     else:
         weight = "the number of ways to place the remaining pits in the rest of the cave"
+        if len(worlds.solution.frontiers) > 1:
+            weight += " that fit the percepts there"
+        else:
+            others, certain = worlds.solution.others.sum(), worlds.solution.deduction.certain.sum()
+            weight += f", which for a world of k pits is C({others}, {rules.pits - certain} − k)"
     sensor = ", times the chance of each percept in that world" * rules.noisy
     shares = " Here each is given as a share of the total." * (not worlds.exact)
     subject = f"each of these {rooms:,} rooms" if rooms > 1 else "this room"
@@ -52,13 +57,14 @@ def weighing(worlds: Worlds) -> str:
 
 
 def how_many(listing: Listing) -> str:
-    return "over ten billion worlds" if listing.number is None else counted(listing.number, "world")
+    return "billions of worlds" if listing.number is None else counted(listing.number, "world")
 
 
 def weight_text(world: World, style: Style) -> str:
-    """`0.2000 × 0.8000³ = 0.1024`."""
+    """`0.2 × 0.8³ = 0.1024`."""
     sides = (world.weight, Num(world.weight.evaluate()))
-    return " = ".join(dict.fromkeys(Notation(style).write(side, named=False) for side in sides))
+    product, value = (Notation(style).write(side, named=False) for side in sides)
+    return f"weight {value}" if product == value else f"{product} = {value}"
 
 
 def total(name: str, listing: Listing) -> Equation:

@@ -8,28 +8,20 @@ from solvers.numbers import Style
 from solvers.working import (
     Block,
     Bullets,
-    Cell,
-    Equation,
     Heading,
     Line,
-    Num,
     Proof,
-    Table,
     Words,
     Working,
 )
-from solvers.working.notation import Notation
-from solvers.wumpus.board import Room
 from solvers.wumpus.conflict import named
-from solvers.wumpus.explain import pictures, proofs, sums
-from solvers.wumpus.explain.wording import advice, placing, probability, sensing, verb
+from solvers.wumpus.explain import pictures, proofs
+from solvers.wumpus.explain.frontier import explain_frontier
+from solvers.wumpus.explain.wording import advice, placing, sensing, verb
 from solvers.wumpus.masks import Mask, beside, rooms_in
 from solvers.wumpus.solution import LAYERS, Layer, Solution
-from solvers.wumpus.solver import too_large
-from solvers.wumpus.states import TooLarge
-from solvers.wumpus.worlds import Listing, Worlds
 
-_MOST_FRONTIERS, _MOST_REASONS, _MOST_WORLDS, _MOST_COLUMNS = 6, 12, 32, 10
+_MOST_FRONTIERS, _MOST_REASONS = 6, 12
 
 _SUMMING_OUT = Proof(
     [
@@ -72,7 +64,7 @@ def explain_board(solution: Solution, style: Style, layer: Layer = "pit") -> Job
     ]
     for group in range(min(frontiers, _MOST_FRONTIERS)):
         title = f"Frontier {group + 1} of {frontiers:,}" if frontiers > 1 else "The frontier"
-        blocks += [Heading(title), *(yield from _frontier(solution, group, style))]
+        blocks += [Heading(title), *(yield from explain_frontier(solution, group, style))]
     if frontiers > _MOST_FRONTIERS:
         more = counted(frontiers - _MOST_FRONTIERS, "more frontier")
         blocks.append(f"The same goes for {more}. Any one room's working can be had on its own.")
@@ -132,59 +124,6 @@ def _other_rooms(solution: Solution) -> list[Block]:
         blocks.append(f"The frontier falls into {parts}, so each can be worked on its own.")
     summed = rules.pits is None and len(solution.frontiers)
     return [*blocks, _SUMMING_OUT] if summed else [*blocks]
-
-
-def _frontier(solution: Solution, group: int, style: Style) -> Job[list[Block]]:
-    rooms = solution.members(group)
-    blocks: list[Block] = [sums.clauses(solution, solution.clues(rooms))]
-    if solution.chance(rooms[0]) is None:
-        return [*blocks, too_large(solution, rooms[0])]
-    try:
-        worlds = yield from Worlds.of(solution, group)
-    except TooLarge:
-        return [*blocks, f"There are far too many worlds to show. {sums.SWEEP}"]
-    listing = yield from worlds.listing(_MOST_WORLDS if len(rooms) <= _MOST_COLUMNS else 8)
-    whole = sums.total("Z", listing)
-    blocks += [sums.weighing(worlds), _table(rooms, listing, style)]
-    if not listing.complete:
-        blocks.append(sums.SWEEP)
-    blocks += ["The total weight is", whole]
-    blocks.append("Normalise: add up the worlds in which a room has a pit, and divide by Z.")
-    for room in rooms[:_MOST_COLUMNS]:
-        own = [world for world in listing.worlds if room in world.pits]
-        weight = listing.weight * (solution.chance(room) or 0)
-        part = sums.total("", Listing(own, len(own), weight)).formula
-        top = part if listing.complete else Num(weight)
-        blocks.append(Equation(probability(solution, room), top / Num(listing.weight)))
-    if len(rooms) > _MOST_COLUMNS:
-        blocks.append(f"Likewise for {counted(len(rooms) - _MOST_COLUMNS, 'more room')}.")
-    return blocks
-
-
-def _table(rooms: list[Room], listing: Listing, style: Style) -> Table:
-    narrow = len(rooms) <= _MOST_COLUMNS
-    rows: list[list[Cell | str]] = []
-    weights = _weights(listing, style)
-    for number, world in enumerate(listing.worlds, 1):
-        signs = [pictures.PIT if room in world.pits else pictures.CLEAR for room in rooms]
-        pits = signs if narrow else [named(world.pits, most=5)]
-        product = Notation(style).write(world.weight, named=False)
-        rows.append([str(number), *pits, product, weights[number - 1]])
-    headers = ["world", *(map(str, rooms) if narrow else ["pits"]), "product", "weight"]
-    title = f"The {sums.how_many(listing)} consistent with the percepts"
-    if not listing.complete:
-        title = f"The heaviest of {title[0].lower()}{title[1:]}"
-    note = f"{pictures.PIT} is a pit and {pictures.CLEAR} a clear room." * narrow
-    return Table.of(title, headers, rows, note=note)
-
-
-def _weights(listing: Listing, style: Style) -> list[Cell]:
-    """In full if they are all short decimals, so that they can be added up by hand."""
-    weights = [world.weight.evaluate() or 0 for world in listing.worlds]
-    for digits in range(style.digits, 9):
-        if all(weight * 10**digits % 1 == 0 for weight in weights):
-            return [Cell(weight, digits=digits) for weight in weights]
-    return [Cell(weight, significant=True) for weight in weights]
 
 
 def _left_over(solution: Solution) -> list[Block]:

@@ -6,15 +6,14 @@ from rich.segment import Segment
 from textual import events
 from textual.binding import Binding
 
-from solvers.job import Job
 from solvers.numbers import Style, fraction_text
 from solvers.working import Working
 from solvers.wumpus import Board, Room
-from solvers.wumpus.explain import answer, explain_room
-from solvers.wumpus.solver import paced
+from solvers.wumpus.explain import answer
 from tui.render.lines import Line
-from tui.tabs.wumpus.drawing import Size, Sketch, choose_size, room_lines
+from tui.tabs.wumpus.rooms import Painter, choose_size, painter
 from tui.tabs.wumpus.scene import Scene
+from tui.tabs.wumpus.sketch import Sketch
 from tui.widgets.bars import key
 from tui.widgets.panel import Explanation, Panel
 
@@ -59,12 +58,6 @@ class BoardView(Panel):
         self._place(column, row)
         self.post_message(self.Moved(self))
 
-    def explaining(self, style: Style) -> Job[Working] | None:
-        """The working of the room under the cursor, which on a large frontier takes a while."""
-        if not (solution := self.scene.solution):
-            return None
-        return paced(explain_room(solution, self.cursor, self.scene.layer, style))
-
     def explanation(self) -> Explanation | None:
         scene, room = self.scene, self.cursor
         if scene.problem:
@@ -83,7 +76,8 @@ class BoardView(Panel):
 
     def concealed(self) -> bool:
         given = self.scene.board[self.cursor] not in (".p" if self.scene.layer != "pit" else ".")
-        return self._hides(self.cursor) and not given and not self.scene.problem
+        hidden = self._hiding and self.cursor not in self._revealed
+        return hidden and not given and not self.scene.problem
 
     def reveal(self) -> None:
         self._revealed.add(self.cursor)
@@ -131,7 +125,8 @@ class BoardView(Panel):
             self.top = max(min(self.top, y), y - self.shown + 1)
         self.top = max(min(self.top, self.total - self.shown), 0)
         self._left = min(max(min(self._left, x), x - across + 1), board.width - across)
-        if (state := (size, id(self.look), self.numbers, self.hiding)) != self._insides_for:
+        style, look, hiding = self._style, self.look, self._hiding
+        if (state := (size, style, id(look), hiding)) != self._insides_for:
             self._insides, self._insides_for = {}, state
         sketch = self._sketch = Sketch(
             range(self._left + 1, self._left + across + 1),
@@ -140,8 +135,8 @@ class BoardView(Panel):
             len(f"{board.height} "),
             self.cursor,
             self.has_focus,
-            self.look,
-            partial(self._inside, size),
+            look,
+            partial(self._inside, painter(size, style, look), hiding, style.digits),
         )
         x, y = self._corner = max(width - sketch.width, 0) // 2, (height - sketch.height) // 2
         return [*[[]] * y, *([Segment(" " * x), *line] for line in sketch.lines())]
@@ -164,16 +159,15 @@ class BoardView(Panel):
         lengths = (len(fraction_text(chance) or "") for chance in chances)
         return max([width, *(length for length in lengths if length <= _LONGEST_FRACTION)])
 
-    def _inside(self, size: Size, room: Room) -> list[Segment]:
+    def _inside(self, paint: Painter, hiding: bool, digits: int, room: Room) -> list[Segment]:
         if room not in self._insides:
-            style = self._style
-            face = self.scene.face(room, self._hides(room), style.digits)
-            self._insides[room] = room_lines(face, size, style, self.look)
+            face = self.scene.face(room, hiding and room not in self._revealed, digits)
+            self._insides[room] = paint(face)
         return self._insides[room]
 
-    def _hides(self, room: Room) -> bool:
-        game = self.scene.game
-        return self.hiding and room not in self._revealed and not (game and game.over)
+    @property
+    def _hiding(self) -> bool:
+        return self.hiding and not (self.scene.game and self.scene.game.over)
 
     def _place(self, column: int, row: int) -> None:
         board = self.scene.board

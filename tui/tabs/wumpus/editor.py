@@ -17,8 +17,8 @@ _ABOUT = (
     "Each unvisited room shows its chance of a pit, shaded by how high that is. ◆ marks the "
     "frontier: rooms in doubt that some percept depends on. ★ marks the safest room next to a "
     "visited one, and W the rooms that a stench points to. Only 0 and 1 are certain.\n"
-    "With a character per room, a digit is the chance in tenths, ● is a certain pit, · is a quiet "
-    "room and # is a frontier too large to count. The right mouse button cycles a room."
+    "With a character per room, a digit is the chance in tenths, ● a proved pit, ■ a known one, "
+    "· a quiet room and # a frontier too large to count. The right mouse button cycles a room."
 )
 _CYCLE = {".": "o", "o": "b"}
 _PRIOR_STEP = Fraction(1, 20)

@@ -76,6 +76,6 @@ class Notes(WorkingView):
         if best := advice(solution, self.numbers, most=4):
             best = f"{SAFEST.sign} {best}"
         if not solution.complete:
-            return f"{best}\n{TOO_LARGE} marks a frontier that is too large to count.".strip()
+            return f"{best}\n{TOO_LARGE.sign} marks a frontier that is too large to count.".strip()
         visited = solution.deduction.visited.any()
         return best or ("No room is left to try." if visited else "No room has been visited yet.")

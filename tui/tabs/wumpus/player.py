@@ -18,8 +18,8 @@ _ABOUT = (
     "A cave drawn from the rules, with pits, one wumpus and gold. An arrow key turns you that way "
     "and takes a step, at a point for each turn and step. H hides the probabilities.\n"
     "The agent goes to the nearest of the safest rooms, shoots if that makes a room safer than "
-    "any other, and leaves once it has the gold or every move is at least as likely to kill it as "
-    "not. At the end, ! marks each risk that was run."
+    "any other, and leaves once it has the gold or every room left is certain death. At the end, "
+    "! marks each risk that was run."
 )
 _AGENT_SECONDS = 0.5
 _ANY_TIME = ("arrow", "move", "page", "zoom", "leave", "keep")

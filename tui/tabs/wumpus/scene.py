@@ -1,7 +1,7 @@
 """All that the board shows just now, and what that makes each room say."""
 
+from bisect import bisect_left
 from dataclasses import dataclass
-from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ from solvers.wumpus.board import VISITED
 from solvers.wumpus.game import Facing, Game
 from solvers.wumpus.solution import Layer
 
-HIDDEN, WORKING, TOO_LARGE = "?", "…", "#"
+HIDDEN, WORKING = "?", "…"
 
 
 class Tag(NamedTuple):
@@ -24,9 +24,18 @@ class Tag(NamedTuple):
 
 
 FRONTIER, SAFEST, AT_ODDS = Tag("◆", "frontier"), Tag("★", "safest", 2), Tag("✗", "at odds")
-PIT, WUMPUS, GOLD = Tag("●", "pit"), Tag("W", "wumpus", 3), Tag("$", "gold", 4)
-_BREEZE, _STENCH = Tag("b", "breeze", 0), Tag("s", "stench", 3)
-_PERCEPTS = {"o": [Tag("·", "quiet")], "b": [_BREEZE], "s": [_STENCH], "x": [_BREEZE, _STENCH]}
+PIT, KNOWN = Tag("●", "pit"), Tag("■", "known pit")
+WUMPUS, GOLD = Tag("W", "wumpus", 3), Tag("$", "gold", 4)
+QUIET, _BREEZE, _STENCH = Tag("·", "quiet"), Tag("b", "breeze", 0), Tag("s", "stench", 3)
+TOO_LARGE, _UNDEFINED = Tag("#", "too large"), Tag("–", "undefined")
+_MARKS: dict[str, tuple[Tag, ...]] = {
+    ".": (),
+    "o": (QUIET,),
+    "b": (_BREEZE,),
+    "s": (_STENCH,),
+    "x": (_BREEZE, _STENCH),
+    "p": (KNOWN,),
+}
 _ARROWS = dict(zip(Facing, "▶▲◀▼", strict=True))
 
 
@@ -39,14 +48,14 @@ class Face(NamedTuple):
     """
 
     value: Number | str
-    tags: list[Tag]
+    tags: tuple[Tag, ...]
     glyph: str
     visited: bool = False
 
     @property
     def heat(self) -> float | None:
         if isinstance(self.value, str) or self.value is None:
-            return 1 if PIT in self.tags else None
+            return 1 if PIT in self.tags or KNOWN in self.tags else None
         return float(self.value)
 
 
@@ -69,53 +78,47 @@ class Scene:
         mark, game = self.board[room], self.game
         if game and game.over:
             return self._truth(game, room, digits)
-        ahead = [AT_ODDS] * (room in self._at_odds)
+        tags = (AT_ODDS,) * (room in self._at_odds) + _MARKS[mark]
         if game and room == game.at:
-            ahead += [Tag(_ARROWS[game.facing], "you")] + [GOLD] * game.glitter
+            tags = (Tag(_ARROWS[game.facing], "you"), *[GOLD] * game.glitter, *tags)
         if mark in VISITED:
-            tags = ahead + _PERCEPTS[mark]
-            return Face(None, tags, "x" if mark == "x" and not ahead else tags[0].sign, True)
-        ahead += [PIT] * (mark == "p")
-        if mark == "p" and (hidden or not self.solution or self.layer == "pit"):
-            return Face(None, ahead, ahead[0].sign)
-        if not self.solution or hidden:
+            return Face(None, tags, "x" if tags == _MARKS["x"] else tags[0].sign, visited=True)
+        if mark == "p" and (hidden or not self.solution):
+            return Face(None, tags, tags[0].sign)
+        if hidden or not self.solution:
             sign = "" if self.problem else HIDDEN if hidden else WORKING
-            return Face(sign, ahead, sign or " ")
-        return self._answer(self.solution, room, ahead, digits)
+            return Face(sign, (), sign or " ")
+        return self._answer(self.solution, room, tags, digits)
 
-    def _answer(self, solution: Solution, room: Room, tags: list[Tag], digits: int) -> Face:
+    def _answer(self, solution: Solution, room: Room, tags: tuple[Tag, ...], digits: int) -> Face:
         at, chance = self.board.index(room), solution.chance(room, self.layer)
         if chance is None:
-            if self.layer == "wumpus":
-                return Face("", [*tags, Tag("–", "undefined")], "–")
-            return Face(TOO_LARGE, [Tag(TOO_LARGE, "too large")], TOO_LARGE)
-        if self.layer == "pit" and solution.hunt.stenches and solution.hunt.lairs[at]:
+            missing = _UNDEFINED if self.layer == "wumpus" else TOO_LARGE
+            return Face(None, (*tags, missing), missing.sign)
+        if self.layer != "wumpus" and solution.pit[at] == 1:
+            tags = tags or (PIT,)
+        if self.layer != "wumpus" and solution.hunt.stenches and solution.hunt.lairs[at]:
             share = brief(solution.chance(room, "wumpus"), Style(digits), digits + 2)
-            tags = [*tags, WUMPUS._replace(word=f"W {share}")]
-        if self.layer != "wumpus" and solution.pit[at] == 1 and PIT not in tags:
-            tags = [PIT, *tags]
-        if room in self._safest:
-            tags = [SAFEST, *tags]
-        glyph = tags[0].sign if tags else _glyph(chance)
-        return Face(chance, tags + [FRONTIER] * bool(solution.frontier[at]), glyph)
+            tags = (*tags, WUMPUS._replace(word=f"W {share}"))
+        place = bisect_left(solution.safest, room)
+        if solution.safest[place : place + 1] == [room]:
+            tags = (SAFEST, *tags)
+        glyph = tags[0].sign if tags else _glyph(float(chance))
+        return Face(chance, tags + (FRONTIER,) * bool(solution.frontier[at]), glyph)
 
     def _truth(self, game: Game, room: Room, digits: int) -> Face:
         cave, mark = game.cave, self.board[room]
         holds = {
-            Tag("✗", "you") if self.board[game.at] == "." else Tag("☺", "you"): room == game.at,
+            Tag("☺" if mark in VISITED else "†", "you"): room == game.at,
             PIT: room in cave.pits,
             WUMPUS: room == cave.wumpus,
             GOLD: room == cave.gold,
         }
-        tags = [tag for tag, held in holds.items() if held]
+        tags = tuple(tag for tag, held in holds.items() if held)
         if self.risks and room in self.risks:
-            tags.append(Tag("!", f"! {brief(self.risks[room], Style(digits), digits + 2)}", 1))
-        tags = tags or _PERCEPTS.get(mark, [])
+            tags += (Tag("!", f"! {brief(self.risks[room], Style(digits), digits + 2)}", 1),)
+        tags = tags or _MARKS[mark]
         return Face(None, tags, tags[0].sign if tags else " ", mark in VISITED)
-
-    @cached_property
-    def _safest(self) -> set[Room]:
-        return set(self.solution.safest if self.solution else ())
 
     @cached_property
     def _at_odds(self) -> set[Room]:
@@ -125,7 +128,7 @@ class Scene:
 def brief(chance: Number, style: Style, width: int) -> str:
     """A probability in so many characters, which looks like 0 or 1 only if it is."""
     if chance is None or chance in (0, 1):
-        return TOO_LARGE if chance is None else str(int(chance))
+        return TOO_LARGE.sign if chance is None else str(int(chance))
     if style.fractions and (fraction := fraction_text(chance)) and len(fraction) <= width:
         return fraction
     digits = max(min(style.digits, width - 2), 1)
@@ -137,7 +140,7 @@ def brief(chance: Number, style: Style, width: int) -> str:
     return text if len(text) <= width else text.replace("0.", ".", 1)
 
 
-def _glyph(chance: Fraction | float) -> str:
+def _glyph(chance: float) -> str:
     """The nearest tenth from 1 to 9, so that only a proof looks like one. A pit has its tag."""
     if chance in (0, 1):
         return WUMPUS.sign if chance else "0"

@@ -9,7 +9,7 @@ from solvers.errors import InputError
 from solvers.job import Job
 from solvers.numbers import Style
 from solvers.request import Report
-from solvers.wumpus import Board, Room, solving
+from solvers.wumpus import Board, Room
 from solvers.wumpus.curve import curves
 from solvers.wumpus.explain.pictures import TITLES
 from solvers.wumpus.game import Game
@@ -20,6 +20,7 @@ from tui.files.document import Document
 from tui.tabs.base import Tab
 from tui.tabs.wumpus.board_view import BoardView
 from tui.tabs.wumpus.editor import Editor
+from tui.tabs.wumpus.jobs import explained, solved
 from tui.tabs.wumpus.notes import Notes, rules_in_brief
 from tui.tabs.wumpus.player import Player
 from tui.tabs.wumpus.scene import Scene
@@ -27,6 +28,7 @@ from tui.widgets.bars import ChoiceBar, key
 from tui.widgets.plot_view import PlotView
 from tui.widgets.runner import Runner
 
+_ROOMY = 30
 _PLOT = (
     "How the chance of a pit in the room under the cursor depends on the prior, or on the number "
     "of pits if that is fixed. The dot is where it stands now."
@@ -95,7 +97,7 @@ class WumpusTab(Tab[Board, WumpusRequest]):
         self.focus_panel(self.editor)
 
     def on_resize(self) -> None:
-        self.call_after_refresh(self._draw_plot)
+        self.call_after_refresh(self.follow)
 
     def on_hide(self) -> None:
         self.player.stop_watching()
@@ -154,7 +156,7 @@ class WumpusTab(Tab[Board, WumpusRequest]):
             self.request = replace(self.request, room=None, layer="pit")
         waiting = self.scene = Scene(self.view_document().content, layer, game=self.game)
         self._solver.start(
-            paced(_solved(waiting, self.request, self.numbers.fractions)),
+            paced(solved(waiting, self.request, self.numbers.fractions)),
             self._arrived,
             lambda problem: self._arrived(replace(waiting, problem=problem)),
         )
@@ -175,9 +177,11 @@ class WumpusTab(Tab[Board, WumpusRequest]):
 
     def follow(self) -> None:
         """A room's working can be slow, so it too is a job. The plot waits for the next frame."""
-        view = self.view
-        if not view.concealed() and (job := view.explaining(self.numbers)):
+        view, solution = self.view, self.scene.solution
+        if solution and not view.concealed():
             self.post_message(self.Redrawn())
+            roomy = self.why.size.height >= _ROOMY and not self.hiding
+            job = paced(explained(solution, view.cursor, self.scene.layer, self.numbers, roomy))
             self._explainer.start(job, self.why.show, lambda error: self.why.say(str(error)))
         else:
             self._explainer.cancel()
@@ -224,11 +228,3 @@ class WumpusTab(Tab[Board, WumpusRequest]):
 
     def _no_plot(self, error: InputError) -> None:
         self.plot.say(str(error), "Plot")
-
-
-def _solved(scene: Scene, request: WumpusRequest, fractions: bool) -> Job[Scene]:
-    game, rules = scene.game, request.rules()
-    solution = yield from (game.known.solve(rules) if game else solving(scene.board, rules, True))
-    solution = yield from solution.with_fractions(always=fractions)
-    risks = (yield from game.risks()) if game and game.over else None
-    return replace(scene, solution=solution, risks=risks)

@@ -1,0 +1,83 @@
+"""One frontier, worked in full: its clauses, a table of its worlds, and each room's sum."""
+
+from collections.abc import Sequence
+
+from solvers.job import Job
+from solvers.names import counted
+from solvers.numbers import Style
+from solvers.working import (
+    Block,
+    Cell,
+    Equation,
+    Num,
+    Table,
+)
+from solvers.working.notation import Notation
+from solvers.wumpus.board import Room
+from solvers.wumpus.explain import pictures, sums
+from solvers.wumpus.explain.wording import probability
+from solvers.wumpus.solution import Solution
+from solvers.wumpus.solver import too_large
+from solvers.wumpus.states import TooLarge
+from solvers.wumpus.worlds import Listing, World, Worlds
+
+_MOST_WORLDS, _MOST_COLUMNS = 32, 10
+
+
+def explain_frontier(solution: Solution, group: int, style: Style) -> Job[list[Block]]:
+    rooms = solution.members(group)
+    blocks: list[Block] = [sums.clauses(solution, solution.clues(rooms))]
+    if solution.chance(rooms[0]) is None:
+        return [*blocks, too_large(solution, rooms[0])]
+    try:
+        worlds = yield from Worlds.of(solution, group)
+    except TooLarge:
+        return [*blocks, f"There are far too many worlds to show. {sums.SWEEP}"]
+    listing = yield from worlds.listing(_MOST_WORLDS if len(rooms) <= _MOST_COLUMNS else 8)
+    whole = sums.total("Z", listing)
+    blocks += [sums.weighing(worlds), _table(rooms, listing, style)]
+    if not listing.complete:
+        blocks.append(sums.SWEEP)
+    blocks += ["The total weight is", whole]
+    blocks.append("Normalise: add up the worlds in which a room has a pit, and divide by Z.")
+    worked = rooms[: _MOST_COLUMNS if worlds.exact or listing.complete else 1]
+    for room in worked:
+        own = [world for world in listing.worlds if room in world.pits]
+        weight = listing.weight * (solution.chance(room) or 0)
+        part = sums.total("", Listing(own, len(own), weight)).formula
+        top = part if listing.complete else Num(weight)
+        blocks.append(Equation(probability(solution, room), top / Num(listing.weight)))
+    if len(rooms) > len(worked):
+        blocks.append(f"Likewise for {counted(len(rooms) - len(worked), 'more room')}.")
+    return blocks
+
+
+def _table(rooms: list[Room], listing: Listing, style: Style) -> Table:
+    worlds, narrow = listing.worlds, len(rooms) <= _MOST_COLUMNS
+    columns: dict[str, Sequence[Cell | str]] = {"world": [str(n + 1) for n in range(len(worlds))]}
+    for room in rooms if narrow else ():
+        columns[str(room)] = [pictures.PIT if room in w.pits else pictures.CLEAR for w in worlds]
+    if not narrow:
+        columns["pits"] = [_pits_in(world) for world in worlds]
+    products = [Notation(style).write(world.weight, named=False) for world in worlds]
+    if any("×" in product for product in products):
+        columns["product"] = products
+    columns["weight"] = _weights(listing, style)
+    which = "The" if listing.complete else "The heaviest of the"
+    title = f"{which} {sums.how_many(listing)} consistent with the percepts"
+    note = f"{pictures.PIT} is a pit and {pictures.CLEAR} a clear room." * narrow
+    return Table.of(title, list(columns), list(zip(*columns.values(), strict=True)), note=note)
+
+
+def _pits_in(world: World) -> str:
+    few = 0 < len(world.pits) <= _MOST_COLUMNS
+    return " ".join(map(str, sorted(world.pits))) if few else counted(len(world.pits), "pit")
+
+
+def _weights(listing: Listing, style: Style) -> list[Cell]:
+    """In full if they are all short decimals, so that they can be added up by hand."""
+    weights = [world.weight.evaluate() or 0 for world in listing.worlds]
+    for digits in range(style.digits, 9):
+        if all(weight * 10**digits % 1 == 0 for weight in weights):
+            return [Cell(weight, digits=digits) for weight in weights]
+    return [Cell(weight, significant=True) for weight in weights]
