@@ -64,7 +64,10 @@ class Display(Container):
         tables = iter(self._tables)
         self._bands = [[self._fill(pane, tables) for pane in band] for band in scene.bands]
         self._asides = [self._fill(scene.aside, tables)] if scene.aside else []
-        abouts = dict.fromkeys(pane.about for band in scene.bands for pane in band)
+        panes = (pane for band in scene.bands for pane in band)
+        abouts = dict.fromkeys(
+            pane.about for pane in panes if not (pane.secret and app_of(self).hiding)
+        )
         self._idea.show(idea := Working("The idea", [Bullets(list(abouts))]), keep_place=True)
         self._asides.append(_Slot(self._idea, Pane(idea, "")))
         self._crowded = scene.crowded
