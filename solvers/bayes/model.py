@@ -172,6 +172,8 @@ def log(amounts: Floats) -> Floats:
 
 def normalised(scores: Floats) -> Floats:
     """Log scores as log probabilities; NaN where all are ruled out, or one cannot be scored."""
+    # Across a few classes, numpy reduces several times as fast in this order.
+    scores = np.asfortranarray(scores)
     best = scores.max(axis=1, keepdims=True)
     scores = scores - np.where(abs(best) < _UNDEFINED / 2, best, np.nan)
     logs: Floats = scores - np.log(np.exp(scores).sum(axis=1, keepdims=True))

@@ -1,5 +1,6 @@
 """The `bayes` command's request."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -29,6 +30,7 @@ from solvers.request import Report, Request
 from solvers.working import Block, Heading, Plot, Working
 
 _MOST_PAIRS, _MOST_CASES, _SMALL_TABLE = 20, 20, 200
+_BLANK_VALUE = re.compile(r'("[^"]*")|=\s*(?=,|$)')
 
 
 @dataclass(frozen=True)
@@ -66,7 +68,9 @@ class BayesRequest(Request[Counts]):
 
     @property
     def evidence(self) -> tuple[Term, ...]:
-        return parse_conditions(self.given) if self.given and self.given.strip() else ()
+        """A value left blank, as in `A=, B=y`, is a missing one."""
+        text = _BLANK_VALUE.sub(lambda found: found[1] or '=""', (self.given or "").strip())
+        return parse_conditions(text) if text else ()
 
     @property
     def judges(self) -> bool:

@@ -161,10 +161,9 @@ def warnings(result: Validation) -> list[str]:
     if not score.undefined and score.log_loss != math.inf:
         return []
     lacking = f"has no answer for {score.undefined:,.0f}, who count as wrong"
+    remedy = "--smooth-prior" if result.model.smoothing else "--smoothing 1"
     fault = lacking if score.undefined else "rules out someone's true class"
-    return [
-        f"On those held out, naive Bayes {fault}, so its log loss is not finite. Use --smoothing 1."
-    ]
+    return [f"On those held out, naive Bayes {fault}, so its log loss is not finite. Use {remedy}."]
 
 
 def report(result: Validation, explain: bool) -> list[Block]:

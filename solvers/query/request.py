@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 from solvers.counts import Counts
 from solvers.errors import InputError
 from solvers.job import Job, Progress
-from solvers.names import listed
+from solvers.names import find, listed
 from solvers.numbers import Style
 from solvers.query import explain as explaining
 from solvers.query import independence_working
@@ -72,6 +72,9 @@ class QueryRequest(Request[Counts]):
         return answers
 
     def answer(self, content: Counts, style: Style, explain: bool = False) -> Job[Report]:
+        named = {name for query in self.resolved(content) for name in query.names}
+        for name in parse_names(self.across or ""):
+            find(name, sorted(named), "variable of the query called")
         across = names_across(self.across, content)
         answers = yield from self.solve(content, style.digits)
         blocks = [block for each in answers for block in self._blocks(each, across, explain)]

@@ -56,6 +56,12 @@ def test_cases_with_no_answer_are_named():
     )
 
 
+@pytest.mark.parametrize("value", ["", "?", "stowaway"])
+def test_a_missing_or_new_value_is_left_unobserved(value):
+    answer = ask(*TITANIC, "--given", f"Class={value}, Gender=female", "--fractions")
+    assert answer["cells"][0]["fraction"] == "172/235" and answer["warnings"]
+
+
 def test_csv_has_every_class():
     rows = list(csv.reader(io.StringIO(show(*TITANIC, "--format", "csv"))))
     assert rows[0] == ["Class", "Gender", "Age", "Survival", "observed", "naive Bayes"]

@@ -57,7 +57,7 @@ def test_weights_and_probabilities_have_no_intervals_or_tests(file):
         (["P(Survivl)"], "Did you mean 'Survival'"),
         (["P(Age=chlid)", "--open"], "Did you mean 'child'"),
         (["P(Age |"], "character 8"),
-        (["P(Age)", "--across", "Class"], "Class"),
+        (["P(Age)", "--across", "Class"], "no variable of the query called"),
     ],
 )
 def test_refusals(options, words):
