@@ -27,6 +27,18 @@ class Stream:
 
     file: IO[bytes]
     done: Callable[[], float]
+    compressed: bool
+
+    def read_lines(self, size: int) -> bytes:
+        """`size` bytes and the rest of their last line, so that no letter is cut in two."""
+        if self.compressed:
+            return self.file.read(size) + self.file.readline(size)
+        # Measuring first saves copying the bytes, which takes as long as reading them.
+        start = self.file.tell()
+        self.file.seek(start + size)
+        rest = len(self.file.readline(size))
+        self.file.seek(start)
+        return self.file.read(size + rest)
 
 
 @dataclass(frozen=True)
@@ -80,7 +92,7 @@ class Source:
                 if start.startswith(magic):
                     stack.enter_context(_explained(self.name, _damage()))
                     file = stack.enter_context(import_module(module).open(raw))
-            yield Stream(file, lambda: raw.tell() / max(size, 1))
+            yield Stream(file, lambda: raw.tell() / max(size, 1), compressed=file is not raw)
             if self._version() != before:
                 raise InputError(f"{self.name} changed while it was being read. Try again.")
 

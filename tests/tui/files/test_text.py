@@ -135,6 +135,14 @@ def test_a_line_with_too_many_cells_is_named(read, any_size, extra, needed):
         read("Title\n\n" + table(rows=[*ROWS, extra, *ROWS]), needed=needed)
 
 
+def test_a_long_line_cannot_hide_behind_a_short_one_in_unused_columns(read, any_size):
+    rows = [f"{i},x,y" for i in range(40)]
+    assert read("\n".join(["id,a,b", *rows]), needed=["a"])["a"] == {"x": 40}
+    rows[30:32] = "30,x,y,z", "31,x"
+    with pytest.raises(InputError, match="Line 32 "):
+        read("\n".join(["id,a,b", *rows]), needed=["a"])
+
+
 def test_a_header_with_too_few_names_is_not_taken_for_a_title(read):
     with pytest.raises(InputError, match="Line 2 "):
         read(table().replace("city,", ""))

@@ -5,7 +5,7 @@ from collections import Counter, deque
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 
 import numpy as np
 
@@ -37,20 +37,24 @@ class Body:
     layout: Layout
 
     def blocks(self, wanted: Pass) -> Iterator[Block]:
-        mark, bulk = self.dialect.mark or "\x1f", None
-        for chunk in self._chunks(wanted):
-            frame = None
-            if len(chunk.data) > BULK_BYTES and mark.isascii() and not self.dialect.splitter:
-                from tui.files.frames import columns_of
-                from tui.files.text.bulk import BulkSplitter
+        text = self._chunks(wanted)
+        first = next(text)
+        text = chain([first], text)
+        small = len(first.data) <= BULK_BYTES
+        if not (small or self.dialect.splitter) and self.dialect.mark.isascii():
+            yield from self._bulk_blocks(text, wanted)
+            return
+        grouped = self.dialect.splitter and not wanted.in_order
+        for chunk in text:
+            yield from (self._grouped_blocks if grouped else self._exact_blocks)(chunk, wanted)
 
-                width, spare = self.layout.width, self.layout.spare
-                grouping = not wanted.in_order and self.layout.repetitive
-                bulk = bulk or BulkSplitter(mark, width, spare, grouping)
-                frame = bulk(chunk.data)
-            if self.dialect.splitter and not wanted.in_order:
-                yield from self._grouped_blocks(chunk, wanted)
-            elif frame is None:
+    def _bulk_blocks(self, text: Iterator[Chunk], wanted: Pass) -> Iterator[Block]:
+        from tui.files.frames import columns_of
+        from tui.files.text.bulk import BulkSplitter
+
+        splitter = BulkSplitter(self.dialect.mark or "\x1f", self.layout, wanted)
+        for chunk, frame in splitter.frames(text):
+            if frame is None:
                 yield from self._exact_blocks(chunk, wanted)
             elif len(frame):
                 columns, repeats = columns_of(frame, wanted.columns, wanted.in_order)

@@ -32,9 +32,7 @@ def count(data: bytes, character: str) -> int:
 def pieces(source: Source, decoder: Decoder, skip: int, size: int) -> Iterator[tuple[bytes, float]]:
     """The text after the first `skip` lines, each piece with the share that has been read."""
     with source.open() as stream:
-        # Reading on to the line's end keeps a first accent whole, for its encoding to be judged by.
-        raw = iter(lambda: stream.file.read(size) + stream.file.readline(size), b"")
-        for piece in decoder.utf8(raw):
+        for piece in decoder.utf8(iter(lambda: stream.read_lines(size), b"")):
             if skip:
                 *skipped, piece = piece.split(b"\n", skip)
                 skip -= len(skipped)

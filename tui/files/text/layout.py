@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from operator import itemgetter
 
 from solvers.counts import Kind
 from solvers.errors import Ambiguous, Choice
@@ -42,10 +42,9 @@ class Layout:
     def width(self) -> int:
         return len(self.headings)
 
-    @cached_property
-    def repetitive(self) -> bool:
-        """Whether whole rows repeat, as they cannot beside an identifier."""
-        return len(set(map(tuple, self.sample))) < len(self.sample)
+    def repetitive(self, columns: Sequence[int]) -> bool:
+        """Whether the first rows repeat in these columns, as they cannot beside an identifier."""
+        return bool(columns) and len(set(map(itemgetter(*columns), self.sample))) < len(self.sample)
 
 
 def table_start(head: Head) -> int:
