@@ -15,6 +15,7 @@ from solvers.working import (
     Cell,
     Equation,
     Expr,
+    Heading,
     Product,
     Sum,
     Table,
@@ -38,14 +39,15 @@ def case_title(case: Case, group: int | None = None) -> str:
 
 
 def naive_working(case: Case, group: int, style: Style) -> Working:
-    blocks = [*calculation(case, group), _beside_observed(case, group, style)]
+    beside: list[Block] = [Heading("The observed table", 2), _beside_observed(case, group, style)]
+    blocks = calculation(case, group) + beside
     return Working(f"Naive Bayes: {case_title(case, group)}", blocks, style)
 
 
 def observed_working(case: Case, group: int, style: Style) -> Working:
     kind, event = case.model.sample.counts.kind, str(case.asked(group))
     blocks = share_blocks(event, case_name(case), case.alike[group], case.alike.sum(), kind)
-    blocks.append(f"Naive Bayes gives {style(case.shares[group])}:")
+    blocks.append(Heading(f"Naive Bayes gives {style(case.shares[group])}", 2))
     return Working(f"Observed: {case_title(case, group)}", blocks + calculation(case, group), style)
 
 
@@ -133,6 +135,6 @@ def _obstacle(case: Case, group: int) -> str:
 
 def _beside_observed(case: Case, group: int, style: Style) -> str:
     if (observed := case.observed(group)) is None:
-        return "Nobody in the data is like this, so the observed table has no answer."
+        return "Nobody in the data is like this, so it has no answer."
     count, of = case.alike[group], case.alike.sum()
-    return f"The observed table has {style(observed)} ({count:,.15g} of {of:,.15g})."
+    return f"It has {style(observed)} ({count:,.15g} of {of:,.15g})."

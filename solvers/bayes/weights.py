@@ -55,8 +55,8 @@ def weights_plot(case: Case, group: int | None = None) -> Plot:
     shares = ((1 + np.tanh(np.fromiter(odds, float) / 2)) / 2).tolist()
     name = f"P({one})" if case.model.sample.width < 3 else f"P({one} | {one} or {other})"
     series = Series(one, range(len(shares)), shares, limit=0.5)
-    across = "pieces of evidence, strongest first"
-    return Plot(f"{name} as the evidence comes in", across, name, [series], (0, 1), (0, 1))
+    title = f"{name} as the evidence comes in, strongest first"
+    return Plot(title, "evidence", name, [series], (0, 1), (0, 1))
 
 
 def _worked(weight: float | None, ratio: Expr, one: str, other: str) -> Block:

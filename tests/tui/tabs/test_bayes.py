@@ -151,7 +151,8 @@ async def test_hidden_answers_do_not_leak():
             assert not re.search(r"\d\.\d{3}|1,?713|overtakes|Simpson", user.screen)
             await user.press("v")
         await user.press("right enter")
-        assert "0.3257" in user.screen and "0.9722" not in user.screen
+        assert "0.3257" in user.screen and "670" in user.screen
+        assert "0.9722" not in user.screen and "0.4721" not in user.screen
 
 
 @pytest.mark.parametrize(
@@ -217,7 +218,7 @@ async def assert_fresh(user):
     await user.press("escape 2 v")
     tab, app = user.tab, user.app
     if tab.scene:
-        stage = Stage(tab.counts, tab.request, app.numbers, roomy=False)
+        stage = Stage(tab.counts, tab.request, app.numbers, roomy=False, hiding=False)
         fresh = finish(VIEWS[tab.request.view].make(stage)).bands[0][0].content
         assert tab.panels.main.table is None or tab.panels.main.table.cell(0, 0) == fresh.cell(0, 0)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import accumulate, pairwise
+from itertools import accumulate, pairwise, takewhile
 from typing import NamedTuple
 
 from textual.app import ComposeResult
@@ -10,7 +10,7 @@ from textual.containers import Container
 from textual.geometry import Region, Size
 
 from solvers.numbers import Style
-from solvers.working import Bullets, Plot, Table, Working
+from solvers.working import Bullets, Heading, Plot, Table, Working
 from tui.render.lines import wrap
 from tui.render.look import Look
 from tui.render.text import Page
@@ -148,12 +148,14 @@ def _stacked(
 
 
 def _discreet(table: Table) -> Table:
-    """A cell that is given stays in view, but its working would go on to the answers."""
+    """With workings that stop before a heading, after which they go on to other answers."""
 
     def explain(row: int, column: int, style: Style) -> Working:
-        if table.explain and not table.cell(row, column).given:
-            return table.explain(row, column, style)
-        return Working("Given", ["This is part of the question."])
+        if not table.explain or table.cell(row, column).given:
+            return Working("Given", ["This is part of the question."])
+        working = table.explain(row, column, style)
+        own = takewhile(lambda block: not isinstance(block, Heading), working.blocks)
+        return replace(working, blocks=list(own) or working.blocks)
 
     return replace(table, explain=explain)
 

@@ -80,8 +80,9 @@ class ShownBench(Tab[Counts, Bench]):
 
     def redraw(self) -> None:
         stage, wanted = self._stage, self._wanted()
-        worded = self.scene is not None and self.scene.worded
-        if not stage or stage.roomy != wanted.roomy or (worded and stage.style != wanted.style):
+        if stage and not (self.scene and self.scene.worded):
+            stage = replace(stage, style=wanted.style)
+        if not stage or stage.looks != wanted.looks:
             self.recompute()
         elif self.scene:
             self.panels.show(self.scene)
@@ -98,7 +99,7 @@ class ShownBench(Tab[Counts, Bench]):
             self.query_line.display = False
 
     def _wanted(self) -> Stage:
-        return Stage(self.counts, self.request, self.numbers, is_roomy(self.app.size))
+        return Stage(self.counts, self.request, self.numbers, is_roomy(self.app.size), self.hiding)
 
     def _move(self) -> bool:
         """Go to the bench's view, if that is new. Each view, and each query, keeps its cursor."""

@@ -12,6 +12,7 @@ from solvers.bayes.factors import likelihood_table, prior_table
 from solvers.bayes.learning import learning_curve
 from solvers.bayes.model import NaiveBayes
 from solvers.bayes.pairs import dependences
+from solvers.bayes.solution import joint_query
 from solvers.bayes.validation import validated
 from solvers.bayes.verdict import verdict
 from solvers.bayes.weights import weights_plot, weights_table
@@ -22,6 +23,7 @@ from solvers.numbers import Style
 from solvers.query.independence import Independence
 from solvers.query.independence_working import result_table
 from solvers.query.language import Query
+from solvers.query.probabilities import Probabilities
 from solvers.query.request import names_across, warnings
 from solvers.query.tables import detail_table
 from solvers.working import Cell, Plot, Table, Working
@@ -64,12 +66,18 @@ class Scene:
 
 @dataclass(frozen=True)
 class Stage:
-    """What a view is made from. A `roomy` screen gets more panes."""
+    """What a view is made from. A `roomy` screen gets more panes; `hiding` adds the counts."""
 
     counts: Counts
     bench: Bench
     style: Style
     roomy: bool
+    hiding: bool
+
+    @property
+    def looks(self) -> object:
+        """What can change without the data or the bench changing."""
+        return self.style, self.roomy, self.hiding
 
     def compare(self) -> Job[Scene]:
         comparison = yield from Comparison.of((yield from self._model()))
@@ -80,7 +88,12 @@ class Stage:
             "c: explain this case",
         )
         bands = [[main]]
-        if self.roomy and comparison.model.sample.counts.rows.size <= _QUICK_VERDICT:
+        if self.hiding and comparison.whole:
+            counts = Probabilities.counted(self.counts, joint_query(comparison.model.sample))
+            bands.append(
+                [Pane(_titled(counts.table("counts"), "Counts to work from"), about.JOINT)]
+            )
+        elif self.roomy and comparison.model.sample.counts.rows.size <= _QUICK_VERDICT:
             bands += yield from self._verdict(comparison)
         return replace(self._scene(comparison, bands), aside=_likelihoods(comparison.model))
 
