@@ -41,8 +41,7 @@ def _report(document: Document[Counts], style: Style) -> Report:
     tables = [_levels_table(variables, counts)]
     if skipped:
         tables.append(Table.of("Set aside", ("column", "reason"), list(skipped.items())))
-    n = None if counts.kind == "probabilities" else _plain(counts.total)
-    data = {"n": n, "variables": variables, "skipped": skipped}
+    data = {"n": counts.people, "variables": variables, "skipped": skipped}
     working = Working(document.name, tables, style)
     return Report(working, lambda: data, document.notes, document.warnings)
 

@@ -40,7 +40,7 @@ def warnings(selection: Selection) -> Iterator[str]:
 def _shape(selection: Selection) -> str:
     census, counts = selection.census, selection.counts
     amounts, names = census.amounts, census.plan.names
-    people = counted(float(f"{counts.total:.12g}"), "person", "people")
+    people = counted(counts.total, "person", "people")
     if amounts.weight is not None:
         times = f" times {names[amounts.count]}" if amounts.count is not None else ""
         return f"rows weighted by {names[amounts.weight]}{times}"

@@ -10,6 +10,7 @@ from tui.files.raw import Column
 
 REPEATS = "repeats"
 _PROBE_ROWS = 20_000
+_WIDEST_GROUPED = 30
 
 
 def columns_of(
@@ -38,5 +39,7 @@ def columns_of(
 
 def _repetitive(frame: pl.DataFrame) -> bool:
     """Whether grouping equal rows will save more time than it takes."""
+    if frame.width > _WIDEST_GROUPED:
+        return False
     probe = frame.head(_PROBE_ROWS)
     return probe.n_unique() < 0.6 * len(probe)

@@ -1,6 +1,7 @@
 """From a census to counts: the variables to use, their levels, and the rows that match."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -45,8 +46,9 @@ class Selection:
             codes[axis] = recode[self.rows.codes[j]]
             variables.append(variable)
         self.rows_used = int(self.rows.repeats.sum())
-        amounts, kind = self.rows.amounts, census.kind
-        self.counts = Counts.tally(variables, codes.T, amounts, kind)
+        self.counts = Counts.tally(variables, codes.T, self.rows.amounts, census.kind)
+        if census.kind == "weights" and census.amounts.count is None:
+            self.counts = replace(self.counts, respondents=self.rows_used)
 
     def _label(self, j: int) -> Labelled:
         census, plan = self.census, self.census.plan

@@ -20,7 +20,7 @@ from tui.files.raw import Block, Column, Pass
 _SPELLINGS = 1000
 """A column with more has no hope of being a variable, unless the user names it."""
 
-_UNMERGED_CELLS = 4_000_000
+_UNMERGED_CELLS = 100_000
 
 
 def sums(codes: NDArray[Any], amounts: Floats, size: int = 0) -> Floats:
@@ -102,7 +102,7 @@ class Tally:
         width = max(4, len(self.spellings))
         first, later = len(self._parts[0]), sum(map(len, self._parts[1:]))
         crowded = (first + later) * width > MAX_KEPT_CELLS
-        if later * width > max(first * width, _UNMERGED_CELLS) or (
+        if later * width > max(3 * first * width, _UNMERGED_CELLS) or (
             crowded and not 0 < later < first / 8
         ):
             self._parts = [Tallied.joined(self._parts, self.spellings).merged(self.spellings)]

@@ -110,9 +110,14 @@ def test_probabilities_that_do_not_add_up_are_not_taken_for_people(read):
         read("a,p\nx,0.5\ny,0.4\n")
 
 
+def test_a_huge_total_is_stated_exactly(read):
+    assert "300,000,000,000,115 people" in read("a,n\nx,3e14\ny,115\n").notes
+
+
 def test_weights(read, any_size):
     found = read("a,w\n" + "x,1.5\ny,0.25\ny,\n" * 20, weight="w")
     assert (found.counts.kind, found["a"]) == ("weights", {"x": 30, "y": 5})
+    assert found.counts.people == 40
     assert "60 rows = 40 used + 20 left out (20 with no weight)" in found.notes
     assert read("a,n,w\nx,2,1.5\ny,4,2\n", weight="w")["a"] == {"x": 3, "y": 8}
 
