@@ -39,7 +39,8 @@ def advise(game: Game, solution: Solution, style: Style | None = None) -> Advice
         after = turned.shoot() if target in board.beside(game.at) else turned.forward()
         return Advice(f"Shoot into {target}, to make it the safest room to try.", target, after)
     if not goal:
-        return _leave(game, routes, "Every room left is certain death")
+        why = "Every room left is certain death" if solution.complete else "The risks are unknown"
+        return _leave(game, routes, why)
     style = style or Style()
     chance = cell(solution.chance(goal, "danger"), style).text(style)
     why = f"its risk of {chance} is the least" if risk else "it is certainly safe"

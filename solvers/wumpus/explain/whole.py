@@ -21,7 +21,7 @@ from solvers.wumpus.explain.wording import advice, placing, sensing, verb
 from solvers.wumpus.masks import Mask, beside, rooms_in
 from solvers.wumpus.solution import LAYERS, Layer, Solution
 
-_MOST_FRONTIERS, _MOST_REASONS = 6, 12
+_MOST_FRONTIERS, _MOST_REASONS = 6, 6
 
 _SUMMING_OUT = Proof(
     [

@@ -35,6 +35,8 @@ async def test_random_keys_clicks_and_resizes(board, start):
         await user.press(start)
         for seed in range(3):
             await user.fidget(KEYS, 30, seed)
+            # A click may have changed tab. Leaving this one also stops the agent.
+            await user.press("1 3")
             assert_current(user.tab)
 
 
