@@ -1,5 +1,6 @@
 """Seeded tables and boards, and saving them in each format."""
 
+import calendar
 import gzip
 from pathlib import Path
 
@@ -34,7 +35,7 @@ def orders(rng, people, identified=False):
     codes = {name: rng.integers(size, size=people, dtype="u1") for name, size in sizes.items()}
     risk = rng.random((5, 8, 4))[codes["depot"], codes["goods"], codes["carrier"]]
     codes["fate"] = rng.binomial(2, risk)
-    words = pl.Series([f"type{letter}" for letter in "ABCDEFGHIJKL"])
+    words = pl.Series([name.lower() for name in calendar.month_name[1:]])
     frame = pl.DataFrame({name: words.gather(column) for name, column in codes.items()})
     return frame.with_row_index("id", 10_000_000) if identified else frame
 

@@ -12,7 +12,7 @@ from tests.bench.cases import probtui
 from tests.bench.inputs import cave, orders, save, survey
 from tests.bench.measure import measure
 
-TIMEOUT = 15
+TIMEOUT = 30
 LIBRARY = (
     "import polars as pl; from solvers import Counts, bayes, em, query;"
     "counts = Counts.from_frame(pl.read_csv('{}'));"
@@ -36,10 +36,10 @@ ROWS = Data(10**5, "rows", orders)
 IDS = Data(10**5, "rows", partial(orders, identified=True))
 GAPS = Data(10**5, "rows", survey)
 SPARSE = Data(10**4, "rows", partial(survey, questions=6, missing=0.8))
-ITEMS = Data(2000, "rows", partial(survey, questions=20, levels=2))
+ITEMS = Data(10**5, "rows", partial(survey, questions=12))
 LEVELS = Data(30, "levels", lambda rng, n: survey(rng, 10**5, 2, n))
 COLUMNS = Data(50, "columns", lambda rng, n: survey(rng, 5000, n))
-CELLS = Data(200, "cells", lambda rng, n: survey(rng, 10**5, 3, round(n ** (1 / 3))))
+CELLS = Data(3000, "cells", lambda rng, n: survey(rng, 10**5, 3, round(n ** (1 / 3))))
 EXPLORED, SCATTERED = rooms(2500, "explored"), rooms(2500, "scattered")
 FILES = dict.fromkeys(["csv", "quoted.tsv", "utf16.csv", "csv.gz", "aligned.txt"], 10**5)
 FILES |= {"parquet": 10**5, "arff": 10**5, "sav": 30_000, "dta": 30_000, "xlsx": 3000, "ods": 300}
@@ -102,5 +102,5 @@ def run(name, scale, seed):
     file = save(data.make(np.random.default_rng(seed), size), data.form)
     if name.startswith("library"):
         return measure([sys.executable, "-c", LIBRARY.format(file) + command], timeout=TIMEOUT)
-    first_answer = [("", r"\.\d\d\b|\.\d{4}")] if name.startswith("app") else []
+    first_answer = [("", r"0\.\d{4}|safest move")] if name.startswith("app") else []
     return measure(probtui(command.format(file, fifth=size // 5)), first_answer, TIMEOUT)
