@@ -34,6 +34,8 @@ class Start:
 
 def launch(start: Start | None = None) -> None:
     _take_terminal()
+    # A cursor move and its working can land in two frames. Textual draws only after a change.
+    os.environ.setdefault("TEXTUAL_FPS", "240")
     from tui.app import Probtui
     from tui.workspace import TABS
 

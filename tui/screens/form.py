@@ -34,7 +34,7 @@ class Form(Dialog[T]):
     Form {
         .field { height: 1; margin-bottom: 1; }
         .label { padding-right: 2; }
-        .field:focus-within .label { color: $text-primary; text-style: bold underline; }
+        .field.current .label { color: $text-primary; text-style: bold underline; }
         Input, Input:focus { width: 1fr; background: $foreground 12%; }
         #foot { height: auto; min-height: 2; }
         #hint { width: 1fr; color: $foreground 70%; }
@@ -68,6 +68,8 @@ class Form(Dialog[T]):
 
     def on_descendant_focus(self) -> None:
         for field, control in zip(self._fields, self._controls, strict=True):
+            assert control.parent
+            control.parent.set_class(control is self.focused, "current")
             if control is self.focused:
                 self._tell(field.hint)
 
