@@ -52,7 +52,8 @@ class TableWindow:
         self._stubs = [table.stub(row, rows.start) for row in rows]
         self._stub_widths = self._measure_stub()
         # The side gives way to the columns, but keeps a share of the width.
-        least_stub = min(self.stub_width, width * 2 // 5) if on_screen else self.stub_width
+        share = max(width * 2 // 5, min(5 * len(self._stub_widths), width - 9))
+        least_stub = min(self.stub_width, share) if on_screen else self.stub_width
         self._columns: list[_Column] = []
         self._after, room = "" if on_screen else " ", width - least_stub
         for index in range(left, len(table.columns)):
@@ -98,7 +99,7 @@ class TableWindow:
             )
             text = pad(text, column.width, column.align) + pad(cell.mark, column.marks)
             shade = self.look.heat(cell.heat) + self.look.series(cell.colour)
-            if cell.value is None:
+            if cell.value is None or (column.bars and cell.colour is None):
                 shade += self.look.dim
             if index == cursor:
                 shade += ink

@@ -76,6 +76,10 @@ class Page:
             ink = self.look.strong if side is sides[-1] else None
             if Segment.get_line_length(line) + 3 + cell_len(side) <= self.width:
                 line += [Segment(" = "), Segment(side, ink)]
+            elif side is sides[0] and cell_len(hang) == Segment.get_line_length(line) + 3:
+                first, *more = wrap(side, self.width, ink, hang)
+                *start, line = [[*line, Segment(" = "), first[1]], *more]
+                yield from start
             else:
                 yield line
                 *start, line = wrap(side, self.width, ink, hang)

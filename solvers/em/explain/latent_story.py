@@ -70,6 +70,9 @@ class LatentStory(Story):
             return Words(f"P({self._answer(*level)} | class {group + 1})", step.value(index))
         return Symbol(self.name(index) + at(step.t), step.value(index))
 
+    def colour(self, index: int, followed: Sequence[int]) -> int:
+        return self.place(index)[0]
+
     def meaning(self, index: int) -> str:
         group, level = self.place(index)
         if level:
@@ -138,7 +141,7 @@ class LatentStory(Story):
         counts = before.expected + self.model.prior
         own = self.expected(index, before).result
         group, level = self.place(index)
-        whole = f"class {group + 1} who answered" if level else "everyone"
+        whole = f"m{subscript(group + 1)}(answered)" if level else "everyone"
         top = own + Symbol("A", float(np.max(self.model.prior))) if self.model.has_prior else own
         if (total := float(self.model.totals(counts)[index])) < 1e-100:
             return ["Nobody in this class answered the question, so the chance stays as it was."]
@@ -158,9 +161,13 @@ class LatentStory(Story):
             Num(exact(self.model.counts[row])) * float(q)
             for row, q in zip(rows, members, strict=True)
         ]
-        who = f"class {group + 1}" + (f" with {self._answer(*level)}" if level else "")
-        count = Words(who, float(before.expected[index]))
-        return Equation(count, with_the_rest(terms, of, count.value))
+        name = f"m{subscript(group + 1)}" + (f"({self._answer(*level)})" if level else "")
+        count = float(before.expected[index])
+        if of == len(terms):
+            return Equation(Words(name, count), Sum(terms), "Each row's count times its q:")
+        rest = Num((count - Sum(terms)).evaluate())
+        reason = f"Count times q for the {len(terms)} commonest rows, and the other {of - len(terms):,} together:"
+        return Equation(Words(name, count), Sum([*terms, rest]), reason)
 
     def chance(self, row: int, step: Step) -> Expr:
         rows = self.sample.used.rows[row : row + 1]

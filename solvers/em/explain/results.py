@@ -79,8 +79,9 @@ class Results:
 
         def cell(index: int, measure: str) -> Cell:
             plain = self.cell(index, measure)
-            tinted = index in coloured and measure in (ESTIMATE, BAR)
-            return replace(plain, colour=coloured.index(index)) if tinted else plain
+            if not coloured or measure not in (ESTIMATE, BAR):
+                return plain
+            return replace(plain, colour=self.story.colour(index, coloured))
 
         shown = self.measures(bounds=not self.of_parameters) if measures is None else measures
         layout = (arrangement or self._arrangement()).in_order(order)

@@ -36,7 +36,8 @@ def most_moving(start: Floats, end: Floats, selected: int | None = None) -> list
         moved[selected] = np.inf
     if len(moved) <= MOST_CURVES:
         return list(range(len(moved)))
-    return sorted(np.argpartition(-moved, MOST_CURVES)[:MOST_CURVES].tolist())
+    furthest = sorted(np.argpartition(-moved, MOST_CURVES)[:MOST_CURVES].tolist())
+    return sorted(furthest, key=lambda index: index != selected)
 
 
 def parameters_table(
@@ -50,7 +51,7 @@ def parameters_table(
         return float(now.theta[index] - (before or now).theta[index])
 
     def cell(index: int, measure: str) -> Cell:
-        colour = followed.index(index) if index in followed else None
+        colour = story.colour(index, followed)
         if measure == "change":
             return Cell(change(index), signed=True) if before else Cell("")
         if measure:
@@ -78,7 +79,7 @@ def steps_table(
     def cell(row: int, column: int) -> Cell:
         if column == len(followed):
             return Cell(shown[row].log_likelihood)
-        colour = column if len(followed) <= MOST_CURVES else None
+        colour = story.colour(followed[column], followed[:MOST_CURVES])
         return Cell(shown[row].value(followed[column]), colour=colour)
 
     def why(row: int, column: int, style: Style) -> Working:
@@ -102,10 +103,10 @@ def parameters_plot(
             story.name(index),
             times,
             [step.theta[index] for step in steps],
-            colour,
+            story.colour(index, followed) or 0,
             None if limit is None else float(limit[index]),
         )
-        for colour, index in enumerate(followed)
+        for index in followed
     ]
     return Plot("Convergence", "step t", "probability", series, _span(path), separable=True)
 
@@ -129,8 +130,13 @@ def likelihood_plot(path: Path, top: float | None, half_way: bool = False) -> Pl
 def distance_plot(story: Story, path: Path, followed: Sequence[int], limit: Floats) -> Plot:
     steps, times = path.shown, [step.t for step in path.shown]
     series = [
-        Series(story.name(i), times, [abs(step.theta[i] - limit[i]) for step in steps], colour)
-        for colour, i in enumerate(followed)
+        Series(
+            story.name(i),
+            times,
+            [abs(step.theta[i] - limit[i]) for step in steps],
+            story.colour(i, followed) or 0,
+        )
+        for i in followed
     ]
     title = "Distance from the limit, on a log scale"
     return Plot(title, "step t", "distance", series, _span(path), log_y=True)

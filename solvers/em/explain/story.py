@@ -142,6 +142,10 @@ class Story(ABC):
     def probability(self, layout: Layout, cells: Mask, step: Step) -> Expr:
         """The total probability of some cells of a query's dense array."""
 
+    def colour(self, index: int, followed: Sequence[int]) -> int | None:
+        """Shared by a parameter's number, its bar and its curve."""
+        return followed.index(index) if index in followed else None
+
     def why(
         self, index: int, start: Start, before: Step | None, step: Step, style: Style
     ) -> Working:
