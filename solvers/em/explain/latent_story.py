@@ -1,5 +1,6 @@
 """The steps of a latent class model, with their numbers put in."""
 
+from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property
 
@@ -166,7 +167,7 @@ class LatentStory(Story):
         if of == len(terms):
             return Equation(Words(name, count), Sum(terms), "Each row's count times its q:")
         rest = Num((count - Sum(terms)).evaluate())
-        reason = f"Count times q for the {len(terms)} commonest rows, and the other {of - len(terms):,} together:"
+        reason = f"Count times q for the commonest rows, and then {of - len(terms):,} more as one:"
         return Equation(Words(name, count), Sum([*terms, rest]), reason)
 
     def chance(self, row: int, step: Step) -> Expr:
