@@ -58,7 +58,9 @@ class Counts:
         kind: Kind = "counts",
     ) -> Self:
         """From rows of level codes, which may repeat."""
-        codes = np.asarray(rows, np.int32)
+        # Narrow codes are widened only once the repeats are gone, which saves copies of them all.
+        codes = np.asarray(rows)
+        codes = codes if codes.dtype.kind == "i" else codes.astype(np.int32)
         codes = codes.reshape(len(codes), len(variables))
         try:
             amounts = np.ones(len(codes)) if counts is None else np.asarray(counts, np.float64)
@@ -70,7 +72,7 @@ class Counts:
             raise InputError(f"A count must be zero or more, not {bad[0]:g}.")
         distinct, groups = distinct_rows(codes, [len(v.levels) for v in variables])
         totals = np.bincount(groups, amounts, len(distinct)).astype(np.float64, copy=False)
-        distinct, totals = distinct[totals > 0], totals[totals > 0]
+        distinct, totals = distinct[totals > 0].astype(np.int32, copy=False), totals[totals > 0]
         distinct.flags.writeable = totals.flags.writeable = False
         return cls(tuple(variables), distinct, totals, kind)
 
