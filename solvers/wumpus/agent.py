@@ -8,7 +8,7 @@ from solvers.wumpus.explain.wording import cell
 from solvers.wumpus.game import START, Facing, Game
 from solvers.wumpus.solution import Solution
 
-_EVEN_ODDS = 0.5
+_EVEN_ODDS, _CLEARLY_LESS = 0.5, 1 - 1e-9
 
 
 class Advice(NamedTuple):
@@ -28,13 +28,14 @@ def advise(game: Game, solution: Solution, style: Style | None = None) -> Advice
         return _leave(game, routes, "You have the gold")
     board, safest = solution.board, set(solution.safest)
     goal = next((room for room in routes if room in safest), None)
-    risk = solution.danger[board.index(goal)] if goal else 1
+    # Always of the same room, or rounding among ties could change the plan at every step.
+    risk = solution.danger[board.index(min(safest))] if safest else 1
 
     # Whether the arrow hits or not, the room that it flies through is then free of the wumpus.
     lairs = [room for room in routes if solution.chance(room, "wumpus")]
     target = min(lairs, key=lambda room: solution.pit[board.index(room)], default=None)
     armed = game.known.flight is None
-    if armed and target and solution.pit[board.index(target)] < risk:
+    if armed and target and solution.pit[board.index(target)] < risk * _CLEARLY_LESS:
         turned = game.face(routes[target])
         after = turned.shoot() if target in board.beside(game.at) else turned.forward()
         return Advice(f"Shoot into {target}, to make it the safest room to try.", target, after)

@@ -1,5 +1,6 @@
 from dataclasses import replace
 from fractions import Fraction
+from itertools import islice
 
 import numpy as np
 import pytest
@@ -93,6 +94,10 @@ def test_the_agent_wins_the_textbook_cave_and_never_looks_at_it():
     for game, solution in positions:
         other = replace(game, cave=replace(Game.new(1).cave, gold=game.cave.gold))
         assert advise(other, solution)[:2] == advise(game, solution)[:2]
+
+
+def test_the_agent_does_not_dither_between_rooms_of_equal_risk():
+    assert len(list(islice(played(Game.new(2266, 5, 5)), 200))) < 200
 
 
 def test_a_seed_fixes_the_cave():

@@ -20,7 +20,7 @@ from tui.files.document import Document
 from tui.tabs.base import Tab
 from tui.tabs.wumpus.board_view import BoardView
 from tui.tabs.wumpus.editor import Editor
-from tui.tabs.wumpus.jobs import explained, solved
+from tui.tabs.wumpus.jobs import explained, quick_to_plot, solved
 from tui.tabs.wumpus.notes import Notes, rules_in_brief
 from tui.tabs.wumpus.player import Player
 from tui.tabs.wumpus.scene import Scene
@@ -176,7 +176,7 @@ class WumpusTab(Tab[Board, WumpusRequest]):
         self.follow()
 
     def follow(self) -> None:
-        """A room's working can be slow, so it too is a job. The plot waits for the next frame."""
+        """A room's working can be slow, so it is a job. A slow plot waits for the next frame."""
         view, solution = self.view, self.scene.solution
         if solution and not view.concealed():
             self.post_message(self.Redrawn())
@@ -188,7 +188,10 @@ class WumpusTab(Tab[Board, WumpusRequest]):
             super().follow()
             if self._solver.busy and not view.concealed():
                 self.why.say("Working…", "Why")
-        self.call_after_refresh(self._draw_plot)
+        if solution and not quick_to_plot(solution, view.cursor):
+            self.call_after_refresh(self._draw_plot)
+        else:
+            self._draw_plot()
 
     def on_choice_bar_clicked(self, event: ChoiceBar.Clicked) -> None:
         self.action_layer(event.index - LAYERS.index(self.scene.layer))
