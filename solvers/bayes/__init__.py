@@ -34,8 +34,9 @@ def fit(
 
 def predict(model: NaiveBayes, given: Mapping[str, object]) -> Case:
     """One case's exact `posterior`. A feature that is absent, None or unseen is left unobserved."""
-    known = {name: str(level) for name, level in given.items() if level is not None}
-    return Case.given(model, [Term(name, "=", (level,)) for name, level in known.items()])
+    # Labelled as a frame's cells are, so that 2.0 is the level 2.
+    cells = [Counts.from_columns({name: [value]}).variables[0] for name, value in given.items()]
+    return Case.given(model, [Term.at(cell, 0) for cell in cells if cell.levels])
 
 
 def compare(model: NaiveBayes) -> Comparison:

@@ -8,7 +8,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any, Self
 
-from solvers.bayes.model import Factor, NaiveBayes
+from solvers.bayes.model import Factor, NaiveBayes, log_odds
 from solvers.counts import MISSING, Floats, Variable
 from solvers.errors import InputError
 from solvers.names import find, tidy
@@ -113,8 +113,7 @@ class Case:
 
     def weights(self, group: int, rival: int) -> dict[int | None, float | None]:
         """The log odds that the prior (None) and then each feature adds, strongest first."""
-        factors = ((f, self.model.likelihoods(slot)) for f, slot in self.slots.items())
-        weights = [(feature, log_odds(each[group], each[rival])) for feature, each in factors]
+        weights = [(f, self.model.weight(slot, group, rival)) for f, slot in self.slots.items()]
         prior = log_odds(*(self.model.prior(each).value for each in (group, rival)))
         return {None: prior, **dict(sorted(weights, key=lambda pair: -abs(pair[1] or 0)))}
 
@@ -147,14 +146,6 @@ def product(factors: Iterable[Fraction | None]) -> Fraction | None:
     ratios = [(1, 0) if factor is None else factor.as_integer_ratio() for factor in factors]
     top, bottom = (math.prod(ratio[part] for ratio in ratios) for part in (0, 1))
     return Fraction(top, bottom or 1) if bottom or not top else None
-
-
-def log_odds(one: Fraction | None, other: Fraction | None) -> float | None:
-    if one is None or other is None or not (one or other):
-        return None
-    if not (one and other):
-        return math.inf if one else -math.inf
-    return math.log(one.numerator * other.denominator) - math.log(one.denominator * other.numerator)
 
 
 def _feature(model: NaiveBayes, given: Term) -> int:

@@ -24,6 +24,7 @@ from solvers.working import Cell, Equation, Table, Words, Working
 MAX_TABLE = 100_000
 OBSERVED, NAIVE, ERROR, SCORE = "observed", "naive Bayes", "error", "score"
 FLIP_MARK = "≠"
+_GAP_NOTE = "?: not answered; the observed share is of those with the same gaps."
 _COMMONEST, _MOST_FEATURES, _MOST_LABELS = 100, 30, 8
 
 
@@ -75,6 +76,12 @@ class Comparison:
         return self.alike / np.where(self.totals > 0, self.totals, np.nan)[:, None]
 
     @cached_property
+    def answered(self) -> Mask:
+        """The cases in which naive Bayes is defined."""
+        answered: Mask = ~np.isnan(self.logs[:, 0])
+        return answered
+
+    @cached_property
     def flips(self) -> Mask:
         """The cases in which naive Bayes picks a class that the table puts behind another."""
         picked = np.c_[self.alike, np.full(len(self.alike), np.inf)]
@@ -97,7 +104,7 @@ class Comparison:
         ]
 
     def warnings(self) -> list[str]:
-        if not (self.whole and (undefined := np.isnan(self.logs[:, 0]).sum())):
+        if not (self.whole and (undefined := (~self.answered).sum())):
             return []
         return [
             f"Naive Bayes is undefined in {undefined:,} of the table's cases, where counts of "
@@ -223,6 +230,7 @@ class Comparison:
             THIN_NOTE: OBSERVED in measures and thin,
             f"{FLIP_MARK} the predicted class flips.": ERROR in measures and self.flips.any(),
             EMPTY_NOTE: OBSERVED in measures and not self.totals.all(),
+            _GAP_NOTE: OBSERVED in measures and (self.cases == MISSING).any(),
         }
         return " ".join(note for note, applies in notes.items() if applies)
 

@@ -110,13 +110,21 @@ def named_score(case: Case, group: int) -> Words:
 
 def _score(case: Case, group: int, features: list[int]) -> Equation:
     factors = [case.factor(feature, group).formula for feature in (None, *features)]
-    if rest := [slot for feature, slot in case.slots.items() if feature not in features]:
-        value = product(case.model.likelihoods(slot)[group] for slot in rest)
-        factors.append(Words(f"the other {len(rest):,} factors", value))
+    if others := len(case.slots) - len(features):
+        factors.append(Words(f"the other {others:,} factors", _rest(case, group, features)))
     if case.scores[group] == 0:
         # Beside a zero, it makes no difference what a factor of 0/0 might have been.
         factors = [factor for factor in factors if factor.evaluate() is not None]
     return Equation(named_score(case, group), Product(factors))
+
+
+def _rest(case: Case, group: int, features: list[int]) -> Fraction | None:
+    """The product of the factors that are not written out. Dividing is the quick way to it."""
+    shown = product(case.factor(feature, group).value for feature in (None, *features))
+    if shown and (score := case.scores[group]):
+        return score / shown
+    rest = (slot for feature, slot in case.slots.items() if feature not in features)
+    return product(case.model.likelihoods(slot)[group] for slot in rest)
 
 
 def _obstacle(case: Case, group: int) -> str:

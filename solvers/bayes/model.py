@@ -1,8 +1,10 @@
 """Naive Bayes: P(class | features) ∝ P(class) ∏ P(feature | class), from counts."""
 
+import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -80,11 +82,16 @@ class NaiveBayes:
         count, of = self.tallies[slot, group], self._answered[slot, group]
         return Factor(exact(count), exact(of), self.smoothing, int(self._levels[slot, 0]))
 
-    def likelihoods(self, slot: int) -> list[Fraction | None]:
-        """The value of `likelihood` for each class."""
-        if slot not in self._exact:
-            self._exact[slot] = [self.likelihood(slot, c).value for c in range(self.sample.width)]
-        return self._exact[slot]
+    @cached_property
+    def likelihoods(self) -> Callable[[int], list[Fraction | None]]:
+        """A slot's `likelihood` in each class, by value."""
+        groups = range(self.sample.width)
+        return cache(lambda slot: [self.likelihood(slot, group).value for group in groups])
+
+    @cached_property
+    def weight(self) -> Callable[[int, int, int], float | None]:
+        """The log odds that a slot's answer adds to one class against another."""
+        return cache(lambda slot, *pair: log_odds(*(self.likelihoods(slot)[each] for each in pair)))
 
     @cached_property
     def seen(self) -> Floats:
@@ -132,10 +139,6 @@ class NaiveBayes:
         return self.sample.sizes.repeat(self.sample.sizes)[:, None]
 
     @cached_property
-    def _exact(self) -> dict[int, list[Fraction | None]]:
-        return {}
-
-    @cached_property
     def _logs(self) -> Floats:
         return self._log_table(less=0, least=0)
 
@@ -168,6 +171,14 @@ def check_smoothing(smoothing: float | Fraction) -> None:
 def log(amounts: Floats) -> Floats:
     with np.errstate(divide="ignore"):
         return np.log(amounts)
+
+
+def log_odds(one: Fraction | None, other: Fraction | None) -> float | None:
+    if one is None or other is None or not (one or other):
+        return None
+    if not (one and other):
+        return math.inf if one else -math.inf
+    return math.log(one.numerator * other.denominator) - math.log(one.denominator * other.numerator)
 
 
 def normalised(scores: Floats) -> Floats:

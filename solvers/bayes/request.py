@@ -24,7 +24,7 @@ from solvers.job import Job
 from solvers.names import listed
 from solvers.numbers import Style
 from solvers.query.language import Term, parse_conditions, parse_names
-from solvers.query.people import json_amount, people, sample_size
+from solvers.query.people import json_amount, people
 from solvers.query.request import names_across
 from solvers.request import Report, Request
 from solvers.working import Block, Heading, Plot, Working
@@ -163,7 +163,9 @@ class _Draft:
         if self.explain:
             self.blocks += factor_parts(self.model)
             self.blocks += calculation(case, case.ranked()[0] if group is None else group)
-        self.blocks += [posterior_table(case), weights_table(case, group)]
+        self.blocks += [posterior := posterior_table(case), weights_table(case, group)]
+        if not (self.explain or self.request.judges):
+            self.in_full = lambda: Working("", [posterior], self.style)
         self.warnings += remarks(case)
         self.plot = weights_plot(case, group)
 
@@ -210,7 +212,7 @@ class _Draft:
 
         def data() -> dict[str, Any]:
             return {
-                "n": sample_size(sample.counts.total, sample.counts.kind),
+                "n": sample.counts.people,
                 "target": sample.target.name,
                 "classes": sample.target.levels,
                 "smoothing": json_amount(float(model.smoothing)),

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from solvers.counts import MAX_CELLS, MISSING, Codes, Counts, Floats, Variable
 from solvers.errors import InputError
 from solvers.job import Job, Progress
+from solvers.query.people import subset
 
 Rows: TypeAlias = NDArray[np.intp]
 
@@ -42,14 +43,14 @@ class Sample:
             raise InputError(f"{counts.names[goal]} is the target, so it cannot be a feature too.")
         if not counts.total:
             raise InputError("Every count is zero, so there is nobody to learn from.")
-        labelled = counts.keep(counts.rows[:, goal] != MISSING)
-        if not labelled.total:
+        labelled = counts.rows[:, goal] != MISSING
+        if not labelled.any():
             raise InputError(f"Nobody answered {counts.names[goal]}. Choose another target.")
-        answered = (labelled.rows != MISSING).any(axis=0)
+        answered = (counts.rows != MISSING)[labelled].any(axis=0)
         kept = [axis for axis in axes if answered[axis] and axis != goal]
         unanswered = tuple(counts.names[axis] for axis in axes if not answered[axis])
-        unlabelled = float(counts.counts[counts.rows[:, goal] == MISSING].sum())
-        return cls(labelled.select([*kept, goal]), unlabelled, unanswered)
+        unlabelled = float(counts.counts[~labelled].sum())
+        return cls(subset(counts, labelled, [*kept, goal]), unlabelled, unanswered)
 
     def __post_init__(self) -> None:
         if self.width > MAX_CLASSES or self.width * self.sizes.sum() > MAX_CELLS:

@@ -158,10 +158,8 @@ def _likelihoods(model: NaiveBayes) -> list[Block]:
 def _examples(comparison: Comparison, group: int | None) -> list[Block]:
     """The commonest case worked in full, and then one that the table cannot answer."""
     leads = {int(comparison.totals.argmax()): "For example, take {}."}
-    if not comparison.totals.all():
-        leads.setdefault(
-            int(comparison.totals.argmin()), "It works even for {}, where (b) has nobody."
-        )
+    if (filled := comparison.answered & (comparison.totals == 0)).any():
+        leads.setdefault(int(filled.argmax()), "It works even for {}, where (b) has nobody.")
     blocks: list[Block] = []
     for index, lead in leads.items() if comparison.model.sample.features else ():
         case = comparison.case(index)

@@ -19,7 +19,7 @@ Folds: TypeAlias = int | Literal["loo"]
 
 METHODS = ("naive Bayes", "full table", "majority")
 BINS, MAX_FOLDS = 10, 10_000
-_MOST_TO_DEAL, _EXAMPLES = 10**9, 5
+_MOST_TO_DEAL, _FEW_ALIKE, _EXAMPLES = 10**9, 8, 5
 
 
 class Score:
@@ -173,7 +173,9 @@ def draw(amounts: Floats, size: int, rng: "np.random.Generator") -> Floats:
     """How many of each distinct row are among `size` people picked at random."""
     whole, total = amounts.astype(np.int64), amounts.sum()
     if total < _MOST_TO_DEAL:
-        return rng.multivariate_hypergeometric(whole, size).astype(float)
+        # Listing the people is much the quicker way where few of them are alike.
+        method: Any = "count" if total < _FEW_ALIKE * len(whole) else "marginals"
+        return rng.multivariate_hypergeometric(whole, size, method=method).astype(float)
     # Past numpy's limit, each is picked independently, which makes no odds among so many.
     return np.asarray(rng.binomial(whole, size / total), float)
 
@@ -184,7 +186,7 @@ def _fold(scores: dict[str, Score], model: NaiveBayes, held: Floats) -> Job[None
 
 
 def dealt(amounts: Floats, folds: int, rng: "np.random.Generator") -> Iterator[Floats]:
-    """Shuffle the people into equal folds, without ever listing them."""
+    """Shuffle the people into equal folds."""
     for left in range(folds, 1, -1):
         held = draw(amounts, int(amounts.sum()) // left, rng)
         amounts = amounts - held

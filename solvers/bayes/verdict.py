@@ -77,8 +77,7 @@ class _Cells:
         self.comparison, self.group, self.style = comparison, group, style
         self.target, self.totals = comparison.model.sample.target, comparison.totals
         self.differences = abs(np.exp(comparison.logs) - comparison.observed)
-        self.answered = ~np.isnan(comparison.logs[:, 0])
-        self.both = np.flatnonzero(self.answered & (self.totals > 0))
+        self.both = np.flatnonzero(comparison.answered & (self.totals > 0))
 
     def errors(self) -> list[Block]:
         if not self.both.size:
@@ -113,7 +112,7 @@ class _Cells:
 
     def gaps(self) -> list[Block]:
         empty = np.flatnonzero(self.totals == 0)
-        filled = empty[self.answered[empty]]
+        filled = empty[self.comparison.answered[empty]]
         said = f"The table is undefined in {counted(len(empty), 'case')}."
         if lacking := len(empty) - len(filled):
             said += f" Without smoothing, naive Bayes is too in {lacking:,}."

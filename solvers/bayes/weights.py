@@ -5,8 +5,9 @@ from itertools import accumulate
 
 import numpy as np
 
-from solvers.bayes.case import Case, log_odds
+from solvers.bayes.case import Case
 from solvers.bayes.evidence import calculation, named_score
+from solvers.bayes.model import log_odds
 from solvers.numbers import Style
 from solvers.working import (
     Bar,

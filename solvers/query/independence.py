@@ -10,7 +10,7 @@ from solvers.counts import MAX_CELLS, Codes, Counts, Floats, Kind, Variable, dis
 from solvers.errors import InputError
 from solvers.numbers import Style
 from solvers.query.language import Query, Term, written
-from solvers.query.people import Respondents, matching, sample_size
+from solvers.query.people import Respondents, matching, subset
 from solvers.statistics import chi2_tail
 from solvers.working import Working
 
@@ -103,9 +103,10 @@ class Independence:
         ranging = list(dict.fromkeys(term.name for term in query.given if term.ranges))
         _check(query, ranging)
         respondents = Respondents.to(query, counts)
-        asked = respondents.counts.keep(matching(respondents.counts, query.given))
+        meeting = matching(respondents.counts, query.given)
+        asked = respondents.counts.keep(meeting)
         axes = [asked.axis(name) for name in ranging]
-        strata = asked.select(axes)
+        strata = subset(respondents.counts, meeting, axes)
         _, stratum = distinct_rows(asked.rows[:, axes], strata.shape)
         (first, rows), (second, columns) = (_side(asked, term) for term in query.of)
         shape = len(strata.rows), len(first.levels), len(second.levels)
@@ -145,8 +146,7 @@ class Independence:
         """The answer as JSON."""
         test = {"g2": self.g2, "df": self.df, "p_value": self.p_value}
         thin = self.kind == "counts" and self.tables.thin
-        n = sample_size(self.tables.n, self.kind)
-        return {"query": str(self.query), "n": n, **test, "thin": thin}
+        return {"query": str(self.query), "n": self.strata.people, **test, "thin": thin}
 
     def _repr_markdown_(self) -> str:
         from solvers.query.independence_working import conclusion, result_table, warnings

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import product
+from operator import mul
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -120,20 +121,19 @@ class Layout:
         """
         pivot, headings = pivot or self.pivot(len(measures)), tuple(measures)
         variable = {each.name: each for each in self.ranging}
-        side = [variable[name] for name in pivot.side] or [
-            Variable("event", (written(self.query.of),))
-        ]
-        top = [variable[name] for name in pivot.top]
+        side, top = ([variable[name] for name in names] for names in pivot)
+        side = side or [Variable("event", (written(self.query.of),))]
         layer = 0 if apart else len(top)
-        measured = len(headings) > 1 or not top
-        top[layer:layer] = [Variable("", headings)] * measured
+        if measured := len(headings) > 1 or not top:
+            top.insert(layer, Variable("", headings))
         rows, columns = Combinations(side), Combinations(top)
+        # How far a cell's index moves for each level of each layer.
+        strides = [self.index([n == name for n in variable]) for name in rows.names + columns.names]
 
         def locate(row: int, column: int) -> tuple[int, str]:
-            across = list(columns.codes(column))
-            heading = headings[across.pop(layer) if measured else 0]
-            codes = dict(zip(pivot.top + pivot.side, [*across, *rows.codes(row)], strict=False))
-            return self.index([codes[name] for name in variable]), heading
+            across = columns.codes(column)
+            index: int = sum(map(mul, rows.codes(row) + across, strides))
+            return index, headings[across[layer] if measured else 0]
 
         @lru_cache(_CELLS_IN_VIEW)
         def cell(row: int, column: int) -> Cell:

@@ -1,7 +1,7 @@
 """Who a question is about, and how to speak of them when the counts may be weights."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -31,9 +31,9 @@ class Respondents:
 
     @classmethod
     def to(cls, query: Query, counts: Counts) -> Self:
-        asked = counts.select([counts.axis(name) for name in query.names])
-        complete = (asked.rows != MISSING).all(axis=1)
-        return cls(asked.keep(complete), counts.total, not complete.all())
+        axes = [counts.axis(name) for name in query.names]
+        complete = (counts.rows[:, axes] != MISSING).all(axis=1)
+        return cls(subset(counts, complete, axes), counts.total, not complete.all())
 
     def title(self, query: Query) -> str:
         """The query and, if anyone is left out, who remains."""
@@ -44,6 +44,15 @@ class Respondents:
         if self.counts.kind == "counts":
             return f"{query}, among the {who} who answered{what}"
         return f"{query}, among those who answered{what} ({who})"
+
+
+def subset(counts: Counts, rows: Mask, axes: Sequence[int]) -> Counts:
+    """Some rows and variables. Once weighted rows are left out, its `people` is not known."""
+    if not rows.all():
+        counts = counts.keep(rows)
+    if list(axes) == list(range(len(counts.names))):
+        return counts
+    return replace(counts.select(axes), respondents=counts.respondents)
 
 
 def matching(counts: Counts, terms: Sequence[Term]) -> Mask:
@@ -58,11 +67,6 @@ def matching(counts: Counts, terms: Sequence[Term]) -> Mask:
 
 def is_thin(amount: float, kind: Kind) -> bool:
     return kind == "counts" and bool(0 < amount < THIN)
-
-
-def sample_size(amount: float, kind: Kind) -> float | None:
-    """`n`, as JSON gives it."""
-    return None if kind == "probabilities" else json_amount(amount)
 
 
 def json_amount(amount: float) -> float:

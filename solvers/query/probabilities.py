@@ -14,7 +14,7 @@ from solvers.names import find, listed
 from solvers.numbers import Style, share
 from solvers.query.language import Query
 from solvers.query.layout import Layout
-from solvers.query.people import Respondents, is_thin, json_amount, matching, sample_size
+from solvers.query.people import Respondents, is_thin, json_amount, matching
 from solvers.request import json_cell
 from solvers.working import Table
 
@@ -116,7 +116,7 @@ class Probabilities:
             cell |= {"count": json_amount(count), "of": json_amount(of)}
             cell |= {"interval": self.interval(index), "thin": is_thin(of, kind)}
             cells.append(cell | {"em": self.em_at(index)} if self.respondents.left_out else cell)
-        n = sample_size(self.respondents.counts.total, kind)
+        n = self.respondents.counts.people
         return {"query": str(self.layout.query), "n": n, "cells": cells}
 
     @cached_property

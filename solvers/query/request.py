@@ -28,7 +28,8 @@ class QueryRequest(Request[Counts]):
     """
     Attributes:
         across: the variables to put along the top of a table, outermost first.
-        em: put EM's estimate beside an answer that leaves people out.
+        em: put EM's estimate beside an answer that leaves people out. It is no option: the
+            command turns it off when it has not read every column.
     """
 
     command = "query"

@@ -17,6 +17,7 @@ EMPTY_NOTE = "undefined: nobody meets the condition."
 
 def share_cell(count: float, of: float, kind: Kind, hottest: float = 1) -> Cell:
     """A count over its total, shaded, and marked if it rests on few people."""
+    count, of = float(count), float(of)  # numpy's scalars are several times as slow
     heat = count / of / hottest if of else None
     return Cell(share(count, of), heat, THIN_MARK * is_thin(of, kind))
 

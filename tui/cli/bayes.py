@@ -1,3 +1,4 @@
+from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
@@ -8,13 +9,16 @@ from solvers.bayes.validation import Folds, parse_folds
 from solvers.counts import Counts
 from solvers.errors import Ambiguous
 from solvers.numbers import parse_number
-from solvers.query.language import parse_names
+from solvers.query.language import Term, parse_names, written
 from tui.cli.output import Output, output_options, watch
 from tui.cli.reading import reading_options
 from tui.cli.source import source_argument
 from tui.files.document import Document
+from tui.files.opening import open_table
+from tui.files.plan import Plan
 from tui.files.reading import Reading
-from tui.files.table import read_table
+from tui.files.source import Source
+from tui.files.table import read_source
 
 _EXAMPLES = """\b
 Examples:
@@ -64,7 +68,11 @@ def bayes(
     """Naive Bayes, beside the observed table."""
     request = BayesRequest(**options)
     if predict is None:
-        document = _read(source, reading, request)
+        document = _read(found := Source.find(source), reading, request)
+        if request.evidence and (reading.bin or reading.merge):
+            plan = Plan(open_table(found, reading), reading)
+            terms = (_relabelled(term, plan, document.content) for term in request.evidence)
+            request = replace(request, given=written(terms))
         if output.open:
             watch(request.check(document.content))
         output.deliver(document, request)
@@ -73,17 +81,28 @@ def bayes(
     from tui.cli.bayes_rows import check_options, write_predictions
 
     check_options(source, predict, request, output)
-    write_predictions(_read(source, reading, request), predict, request, output)
+    write_predictions(_read(Source.find(source), reading, request), predict, request, output)
 
 
-def _read(source: str, reading: Reading, request: BayesRequest) -> Document[Counts]:
+def _read(source: Source, reading: Reading, request: BayesRequest) -> Document[Counts]:
     if features := parse_names(request.features):
-        return watch(read_table(source, reading, needed=(request.target, *features)))
+        return watch(read_source(source, reading, needed=(request.target, *features)))
     named = (request.target, *(term.name for term in request.evidence))
     try:
-        return watch(read_table(source, reading, named=named))
+        return watch(read_source(source, reading, named=named))
     except Ambiguous:
         if not request.evidence or request.judges:
             raise
         # One case needs only its own columns, so a doubt about another must not stop it.
-        return watch(read_table(source, reading, needed=named))
+        return watch(read_source(source, reading, needed=named))
+
+
+def _relabelled(given: Term, plan: Plan, counts: Counts) -> Term:
+    """The evidence is binned and merged as the file is, so that `Age=30` means `Age=18-65`."""
+    variable = counts.variables[counts.axis(given.name)]
+    if given.operator != "=" or given.levels[0] in variable.levels:
+        return given
+    rules = plan.rules[plan.variables.index(variable.name)]
+    (label,) = rules.binned([rules.answer(given.levels[0])])
+    level = label and rules.merged(label, rules.sameness(variable.levels))
+    return replace(given, levels=(level,)) if level else given

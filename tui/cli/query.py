@@ -33,7 +33,6 @@ Examples:
 @click.argument("queries", nargs=-1, required=True, metavar="QUERY...")
 @click.option("--show", type=click.Choice(SHOWS), default=SHOWS[0], help="What the tables hold.")
 @click.option("--across", metavar="A,B", help="Put these variables along the top of the table.")
-@click.option("--em/--no-em", default=True, help="Add EM's estimate where people are left out.")
 @output_options("explain", "open")
 @reading_options
 def query(source: str, reading: Reading, output: Output, **options: Any) -> None:
@@ -41,13 +40,9 @@ def query(source: str, reading: Reading, output: Output, **options: Any) -> None
     request = QueryRequest(**options)
     names, found = request.names, Source.find(source)
     document = watch(read_source(found, reading, needed=names))
-    for_em = _leaves_people_out(request, document.content) and request.em
-    if output.open or (for_em and _quick_to_read(found, reading)):
-        whole = _every_column(found, reading, names)
-        document, request = whole or document, replace(request, em=request.em and bool(whole))
-    elif for_em:
-        request = replace(request, em=False)
-    output.deliver(document, request)
+    for_em = _leaves_people_out(request, document.content) and _quick_to_read(found, reading)
+    whole = _every_column(found, reading, names) if for_em or output.open else None
+    output.deliver(whole or document, replace(request, em=bool(whole)))
 
 
 def _leaves_people_out(request: QueryRequest, counts: Counts) -> bool:

@@ -93,3 +93,9 @@ def test_results_display_in_a_notebook():
         (bayes.dependences(model), "Class, Gender"),
     ]:
         assert words in result._repr_markdown_() and "--:" in result._repr_markdown_()
+
+
+def test_a_case_is_labelled_as_a_frame_is():
+    model = bayes.fit(Counts.from_columns({"A": [1.0, 2.0, 2.0, None], "Y": "nyyn"}), "Y")
+    assert bayes.predict(model, {"A": 2.0}).posterior == {"n": 0, "y": 1}
+    assert not bayes.predict(model, {"A": float("nan")}).unseen

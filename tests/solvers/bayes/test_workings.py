@@ -111,3 +111,9 @@ def test_an_exercise_has_one_empty_case_and_small_numbers(seed):
     assert (comparison.totals == 0).sum() == 1 and np.isfinite(comparison.logs).all()
     assert exercise.content.total <= 50
     assert check_working(finish(exercise.sheet(Style(), key=True)).working)
+
+
+def test_an_undefined_case_is_not_offered_as_one_that_works():
+    counts = Counts.from_columns({"A": "ab", "B": "xy", "Y": "ny"})
+    report = finish(BayesRequest("Y").answer(counts, Style(), explain=True))
+    assert "It works even" not in text(report.working)

@@ -80,6 +80,21 @@ def test_weights_withhold_validation(file):
     assert answer["validation"] is answer["curve"] is None and "weights" in answer["warnings"][0]
 
 
+def test_evidence_is_binned_and_merged_as_the_file_is(file):
+    path = file("Age,Kind,Y\n" + "9,a,no\n30,b,yes\n40,c,no\n50,a,yes\n12,c,yes\n33,a,no\n" * 2)
+    command = "bayes", path, "--target", "Y", "--bin", "Age=18", "--merge", "Kind=a,b=ab"
+    raw, cut = (
+        ask(*command, "--given", case) for case in ("age=35, Kind=B", 'Age=">=18", Kind=ab')
+    )
+    assert raw["cells"] == cut["cells"] and not raw["warnings"]
+    assert raw["cells"][1]["observed"] == pytest.approx(2 / 3)
+
+
+def test_one_case_is_one_table_in_csv():
+    text = show(*TITANIC, "--given", "Class=crew", "--format", "csv")
+    assert [row["naive Bayes"] for row in csv.DictReader(io.StringIO(text))] == ["0.2395", "0.7605"]
+
+
 def test_a_doubt_about_another_column_does_not_stop_one_case(file):
     path = file("A,region,Y\n" + "x,EU,a\nx,NA,b\ny,AS,b\n" * 4)
     assert ask("bayes", path, "--target", "Y", "--given", "A=x")["cells"][0]["p"] == 0.5

@@ -51,6 +51,14 @@ def test_weights_and_probabilities_have_no_intervals_or_tests(file):
     assert ask("query", path, "indep(A, B)", "--weight", "p")["results"][0]["p_value"] is None
 
 
+def test_n_is_people_and_never_a_total_weight(file):
+    path = file("A,B,C,w\n" + "x,u,p,0.5\nx,v,,2\ny,u,q,1.25\ny,v,p,3\n" * 2)
+    queries = "P(A | B)", "indep(A, B)", "P(A | C)", "indep(A, B | A!=x)"
+    results = ask("query", path, *queries, "--weight", "w")["results"]
+    assert [result["n"] for result in results] == [8, 8, None, None]
+    assert [ask("bayes", path, "--target", y, "--weight", "w")["n"] for y in "AC"] == [8, None]
+
+
 @pytest.mark.parametrize(
     ("options", "words"),
     [

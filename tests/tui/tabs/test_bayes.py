@@ -144,6 +144,13 @@ async def test_editing_a_count():
         assert "2,204 people" in user.screen and re.search(r"crew +1.0000\*", user.screen)
 
 
+async def test_the_joint_view_has_the_whole_solution():
+    async with on() as user:
+        await user.press("v")
+        solution = text(finish(user.tab.answer(Style(), explain=True)).working)
+        assert all(f"\n({part}) " in solution for part in "abcdef")
+
+
 async def test_hidden_answers_do_not_leak():
     async with on(size=(160, 50)) as user:
         await user.press("H")

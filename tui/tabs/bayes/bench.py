@@ -42,7 +42,6 @@ class Bench(Request[Counts]):
     show: Show = "probabilities"
     query_across: str | None = None
     joint_across: str | None = None
-    em: bool = True
 
     @classmethod
     def of(cls, request: Request[Counts] | None, counts: Counts) -> "Bench":
@@ -59,7 +58,7 @@ class Bench(Request[Counts]):
             return cls(request, next((view for view in wanted if wanted[view]), "Compare"))
         bayes = BayesRequest(default_target(counts))
         if isinstance(request, QueryRequest):
-            return cls(bayes, "Query", request.queries, request.show, request.across, em=request.em)
+            return cls(bayes, "Query", request.queries, request.show, request.across)
         return cls(bayes)
 
     def answer(self, content: Counts, style: Style, explain: bool = False) -> Job[Report]:
@@ -95,9 +94,9 @@ class Bench(Request[Counts]):
         """What the Joint view asks, or else the Query view."""
         if self.view == "Joint":
             joint = Query((*self._tabled(counts), Term(self.target(counts).name)))
-            return QueryRequest((str(joint),), self.show, self.joint_across, self.em)
+            return QueryRequest((str(joint),), self.show, self.joint_across)
         queries = self.queries[:1] or (str(self._observed(counts)),)
-        return QueryRequest(queries, self.show, self.query_across, self.em)
+        return QueryRequest(queries, self.show, self.query_across)
 
     def target(self, counts: Counts) -> Variable:
         return counts.variables[counts.axis(self.bayes.target)]
@@ -126,10 +125,8 @@ class Bench(Request[Counts]):
 
     def with_next_class(self, counts: Counts) -> Self:
         target = self.target(counts)
-        group, levels = (
-            self.bayes.group(target),
-            [*target.levels, *[""] * (len(target.levels) != 2)],
-        )
+        group = self.bayes.group(target)
+        levels = [*target.levels, *[""] * (len(target.levels) != 2)]
         return self.with_bayes(level=levels[0 if group is None else (group + 1) % len(levels)])
 
     def smoothed(self, step: int, counts: Counts) -> Self:

@@ -56,6 +56,10 @@ class ShownBench(Tab[Counts, Bench]):
     def view_request(self) -> Request[Counts]:
         return self.request.shown(self.counts)
 
+    def solution_request(self) -> Request[Counts]:
+        """The joint table is part (a) of the model's solution."""
+        return self.request.modelled if self.request.view == "Joint" else self.view_request()
+
     def summary(self) -> str:
         kind, request = self.counts.kind, self.request.modelled
         size = people(self.counts.total, kind) if kind == "counts" else kind

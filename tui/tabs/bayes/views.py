@@ -145,9 +145,9 @@ class Stage:
         request = self.bench.modelled
         result = yield from validated((yield from self._model()), request.validate, request.seed)
         scores = Pane(scorecard.score_table(result), about.SCORES, "K: choose the folds")
-        confusion = Pane(scorecard.confusion_table(result), about.CONFUSION)
-        plot = Pane(scorecard.calibration_plot(result), about.CALIBRATION)
-        table = Pane(scorecard.calibration_table(result), about.CALIBRATION, secret=True)
+        confusion = Pane(scorecard.confusion_table(result), about.CONFUSION, share=5)
+        plot = Pane(scorecard.calibration_plot(result), about.CALIBRATION, share=4)
+        table = Pane(scorecard.calibration_table(result), about.CALIBRATION, share=4, secret=True)
         bands = [[confusion, table], [plot]] if self.roomy else [[confusion, plot]]
         return Scene([[scores], *bands], crowded=True)
 
