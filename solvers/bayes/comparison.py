@@ -97,10 +97,10 @@ class Comparison:
             ]
         if not (counts.rows == MISSING).any():
             return []
+        complete = portion(self.totals.sum(), counts.total, counts.kind)
         return [
-            "Naive Bayes uses everyone, and leaves a missing feature unobserved. The observed "
-            "table has only those who answered every feature: "
-            f"{portion(self.totals.sum(), counts.total, counts.kind)}."
+            "Naive Bayes also uses those who skipped a feature, and leaves it unobserved. The "
+            f"observed table does not, and so has {complete}."
         ]
 
     def warnings(self) -> list[str]:

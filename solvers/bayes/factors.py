@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from solvers.bayes.model import Factor, NaiveBayes
+from solvers.bayes.model import Factor, NaiveBayes, smoothing_text
 from solvers.counts import Variable
 from solvers.numbers import Style
 from solvers.query.explain import share_blocks
@@ -67,10 +67,8 @@ def _working(model: NaiveBayes, query: Query, factor: Factor, style: Style) -> W
     counting = share_blocks(event, condition, float(factor.top), float(factor.of), kind)
     blocks: list[Block] = counting[:2]
     if factor.smoothing:
-        name = query.of[0].name
-        reason = (
-            f"Smoothing adds {factor.smoothing} for each of the {factor.levels} levels of {name}:"
-        )
+        added, name = smoothing_text(factor.smoothing), query.of[0].name
+        reason = f"Smoothing adds {added} for each of the {factor.levels} levels of {name}:"
         blocks = [*counting[: bool(factor.of)], equation(query, factor, reason)]
     if query.given:
         group = model.sample.target.code(query.given[0].levels[0])

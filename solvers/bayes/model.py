@@ -168,6 +168,12 @@ def check_smoothing(smoothing: float | Fraction) -> None:
         raise InputError(f"--smoothing must be from 0 to {MAX_SMOOTHING:,}, not {smoothing}.")
 
 
+def smoothing_text(amount: float | Fraction) -> str:
+    """`0.1` where a short decimal is exact, and otherwise `1/3`."""
+    decimal = f"{float(amount):.10g}"
+    return decimal if Fraction(decimal) == amount else str(amount)
+
+
 def log(amounts: Floats) -> Floats:
     with np.errstate(divide="ignore"):
         return np.log(amounts)

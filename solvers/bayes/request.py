@@ -11,7 +11,7 @@ from solvers.bayes.case import Case
 from solvers.bayes.comparison import Comparison
 from solvers.bayes.evidence import calculation, posterior_table, remarks
 from solvers.bayes.learning import learning_curve
-from solvers.bayes.model import NaiveBayes, check_smoothing
+from solvers.bayes.model import NaiveBayes, check_smoothing, smoothing_text
 from solvers.bayes.pairs import dependences
 from solvers.bayes.sample import Sample, positive_class
 from solvers.bayes.solution import factor_parts, solution
@@ -21,7 +21,6 @@ from solvers.bayes.weights import weights_plot, weights_table
 from solvers.counts import Counts, Kind, Variable
 from solvers.errors import InputError
 from solvers.job import Job
-from solvers.names import listed
 from solvers.numbers import Style
 from solvers.query.language import Term, parse_conditions, parse_names
 from solvers.query.people import json_amount, people
@@ -115,16 +114,10 @@ class BayesRequest(Request[Counts]):
 
 def model_notes(model: NaiveBayes) -> list[str]:
     """What was assumed, and who was left out."""
-    sample = model.sample
     prior = "and to each class's count" if model.smooth_prior else "but not to the classes' counts"
-    smoothed = f"Smoothing is {model.smoothing}: that is added to each feature's counts, {prior}."
-    notes = [smoothed if model.smoothing else "Smoothing is 0: the counts are used as they are."]
-    if sample.unlabelled:
-        who = people(sample.unlabelled, sample.counts.kind)
-        notes.append(f"Left out: {who} with no answer for {sample.target.name}.")
-    if sample.unanswered:
-        notes.append(f"Left out, since nobody answered: {listed(sample.unanswered)}.")
-    return notes
+    added = f"that is added to each feature's counts, {prior}"
+    effect = added if model.smoothing else "the counts are used as they are"
+    return [f"Smoothing is {smoothing_text(model.smoothing)}: {effect}.", *model.sample.notes()]
 
 
 @dataclass

@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 from solvers.counts import MAX_CELLS, MISSING, Codes, Counts, Floats, Variable
 from solvers.errors import InputError
 from solvers.job import Job, Progress
-from solvers.query.people import subset
+from solvers.names import listed
+from solvers.query.people import people, subset
 
 Rows: TypeAlias = NDArray[np.intp]
 
@@ -80,6 +81,16 @@ class Sample:
     def whole_people(self) -> bool:
         """Whether there are people to hold out, as opposed to weights."""
         return self.counts.kind == "counts" and not (self.counts.counts % 1).any()
+
+    def notes(self) -> list[str]:
+        """Who and what was left out."""
+        notes = []
+        if self.unlabelled:
+            who = people(self.unlabelled, self.counts.kind)
+            notes.append(f"Left out: {who} with no answer for {self.target.name}.")
+        if self.unanswered:
+            notes.append(f"Left out, since nobody answered: {listed(self.unanswered)}.")
+        return notes
 
     @cached_property
     def sizes(self) -> Rows:

@@ -40,15 +40,11 @@ _METHODS = (
 
 
 def trial_name(result: Validation) -> str:
-    if result.folds is None:
-        return "On the training data"
     return "Leave-one-out" if result.folds == "loo" else f"{result.folds:,} shuffled folds"
 
 
 def procedure(result: Validation) -> str:
     """How the people were held out."""
-    if result.folds is None:
-        return "Each method is tested on the very people that it learnt from, which flatters it."
     if result.folds == "loo":
         return "Each person in turn is taken out of the counts, and predicted from everyone else."
     return (

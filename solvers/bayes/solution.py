@@ -7,7 +7,7 @@ from dataclasses import replace
 from solvers.bayes.comparison import ERROR, NAIVE, OBSERVED, SCORE, Comparison
 from solvers.bayes.evidence import calculation, case_name
 from solvers.bayes.factors import equation, likelihood_table, prior_table
-from solvers.bayes.model import NaiveBayes
+from solvers.bayes.model import NaiveBayes, smoothing_text
 from solvers.bayes.sample import Sample
 from solvers.bayes.verdict import verdict
 from solvers.job import Job
@@ -129,8 +129,8 @@ def _conditional(comparison: Comparison, group: int | None) -> list[Block]:
 
 
 def _prior(model: NaiveBayes) -> list[Block]:
-    target = model.sample.target
-    smoothed = f", with {model.smoothing} added to each" * bool(model.prior(0).smoothing)
+    target, added = model.sample.target, model.prior(0).smoothing
+    smoothed = f", with {smoothing_text(added)} added to each" * bool(added)
     groups = range(min(len(target.levels), _MOST_CLASSES))
     return [
         f"Count each class, whatever the features{smoothed}, and divide by the total.",
@@ -140,10 +140,10 @@ def _prior(model: NaiveBayes) -> list[Block]:
 
 
 def _likelihoods(model: NaiveBayes) -> list[Block]:
-    sample = model.sample
+    sample, added = model.sample, model.smoothing
     if not sample.features:
         return ["There are no features."]
-    smoothed = f" Smoothing adds {model.smoothing} to each count." * bool(model.smoothing)
+    smoothed = f" Smoothing adds {smoothing_text(added)} to each count." * bool(added)
     method = f"Within each class, take the share at each level of a feature.{smoothed} For example,"
     query = Query((Term.at(sample.features[0], 0),), (Term.at(sample.target, 0),))
     shown = range(min(len(sample.features), _MOST_FEATURES))

@@ -10,6 +10,7 @@ from solvers.numbers import Style, exact
 from solvers.query.independence import SMALL_EXPECTED, Independence, TwoWay
 from solvers.query.language import written
 from solvers.query.people import NOT_PEOPLE
+from solvers.query.tables import THIN_MARK
 from solvers.statistics import SIGNIFICANT, chi2_tail, evidence, p_value_text
 from solvers.working import (
     Block,
@@ -27,8 +28,7 @@ from solvers.working import (
 )
 from solvers.working.table import Combinations
 
-THIN_TEST_MARK = "*"
-THIN_TEST_NOTE = f"{THIN_TEST_MARK} too thin: over a fifth of the expected counts are below 5."
+THIN_TEST_NOTE = f"{THIN_MARK} too thin: over a fifth of the expected counts are below 5."
 _MOST_TERMS, _MOST_STRATA, _MOST_LISTED = 24, 12, 1000
 _ROUNDING = 1e-12
 _METHOD = (
@@ -59,7 +59,7 @@ def result_table(test: Independence) -> Table:
 def result_cells(g2: float, df: int, thin: bool) -> list[Cell]:
     """G², its degrees of freedom and its p-value."""
     p = chi2_tail(g2, df) if df else None
-    tail = Cell("< 1e−300" if p == 0 else p, mark=THIN_TEST_MARK * thin, significant=True)
+    tail = Cell("< 1e−300" if p == 0 else p, mark=THIN_MARK * thin, significant=True)
     return [Cell(g2), Cell(df), tail]
 
 

@@ -57,11 +57,9 @@ class Term:
     @classmethod
     def at(cls, variable: Variable, code: int | None) -> Self:
         """A variable at one of its levels, or else ranging over them."""
-        return (
-            cls(variable.name)
-            if code is None
-            else cls(variable.name, "=", (variable.levels[code],))
-        )
+        if code is None:
+            return cls(variable.name)
+        return cls(variable.name, "=", (variable.levels[code],))
 
     @property
     def ranges(self) -> bool:
@@ -96,7 +94,7 @@ class Query:
 
     @classmethod
     def parse(cls, text: str) -> Self:
-        head, of, given = _parse(text, "query", "P(A=x | B)").children
+        head, of, given = _parse(text, "query", "P(A=x | B, C=y)").children
         if head.casefold() not in ("p", "pr", "indep"):
             raise _pointing(text, head.start_pos, "A query starts with P or indep")
         kind: Literal["P", "indep"] = "indep" if head.casefold() == "indep" else "P"

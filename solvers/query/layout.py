@@ -18,7 +18,7 @@ from solvers.working.table import Combinations
 
 Mask = NDArray[np.bool_]
 
-_MOST_COLUMNS, _WIDE_LABEL = 8, 12
+_MOST_COLUMNS, _WIDEST_SIDE, _WIDE_LABEL = 8, 3, 12
 _CELLS_IN_VIEW = 4096
 
 
@@ -159,7 +159,9 @@ class Layout:
         top: list[Variable] = []
         for variable in reversed(candidates):
             columns = sum(1 + len(level) // _WIDE_LABEL for level in variable.levels)
-            if columns * measures <= _MOST_COLUMNS:
+            # Beyond its first variable, the side takes the room of a column for each.
+            side = min(max(len(self.ranging) - len(top) - 2, 0), _WIDEST_SIDE)
+            if columns * measures + side <= _MOST_COLUMNS:
                 top.append(variable)
                 measures *= columns
         # The last one asked about goes outermost, and the rest keep the data's order.

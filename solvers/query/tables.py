@@ -79,10 +79,9 @@ class _Cells:
         return share_cell(self.answer.count[index], self.answer.of[index], self.kind, self.hottest)
 
     def count(self, index: int) -> Cell:
-        whole_table = self.joint and len(self.answer.layout.ranging) == len(
-            self.answer.counts.names
-        )
-        return Cell(exact(self.answer.count[index]), self.p(index).heat, given=whole_table)
+        answer = self.answer
+        whole_table = self.joint and len(answer.layout.ranging) == len(answer.counts.names)
+        return Cell(exact(answer.count[index]), self.p(index).heat, given=whole_table)
 
     def of(self, index: int) -> Cell:
         return Cell(exact(self.answer.of[index]))

@@ -90,6 +90,11 @@ def test_evidence_is_binned_and_merged_as_the_file_is(file):
     assert raw["cells"][1]["observed"] == pytest.approx(2 / 3)
 
 
+@pytest.mark.parametrize("amount", ["0.1", "1/3", "2"])
+def test_smoothing_is_stated_as_it_was_typed(amount):
+    assert f"Smoothing is {amount}:" in show(*TITANIC, "--smoothing", amount)
+
+
 def test_one_case_is_one_table_in_csv():
     text = show(*TITANIC, "--given", "Class=crew", "--format", "csv")
     assert [row["naive Bayes"] for row in csv.DictReader(io.StringIO(text))] == ["0.2395", "0.7605"]

@@ -151,6 +151,18 @@ async def test_the_joint_view_has_the_whole_solution():
         assert all(f"\n({part}) " in solution for part in "abcdef")
 
 
+async def test_naive_bayes_stays_in_view_beside_many_features():
+    rng = np.random.default_rng(0)
+    columns = {f"Feature{j}": rng.choice(list("abc"), 60).tolist() for j in range(5)}
+    async with on(Counts.from_columns(columns | {"Y": "ny" * 30}), BayesRequest("Y")) as user:
+        assert "naive Bayes" in user.screen.split("\n")[3] and "▸" not in user.screen
+
+
+async def test_it_says_who_each_table_rests_on():
+    async with on("survey", BayesRequest("Maths")) as user:
+        assert "Left out: 222 people" in user.screen and "220 of 290" in user.screen
+
+
 async def test_hidden_answers_do_not_leak():
     async with on(size=(160, 50)) as user:
         await user.press("H")

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from fractions import Fraction
 
 from textual.binding import Binding
 from textual.content import Content
 from textual.widget import Widget
 from textual.widgets import OptionList
 
+from solvers.bayes.model import smoothing_text
 from solvers.bayes.validation import parse_folds
 from solvers.counts import Counts, Variable
 from solvers.errors import InputError
@@ -65,7 +65,7 @@ def _smoothing_form(bench: Bench, counts: Counts) -> Form[Bench]:
         ),
         Field(
             "Add to each count",
-            "" if smoothing is None else str(Fraction(str(smoothing))),
+            "" if smoothing is None else smoothing_text(smoothing),
             "Blank adds 0, or 1 where people are held out. In the tab, + and - change it live.",
         ),
         Field("To the prior too", _NO_YES[bench.bayes.smooth_prior], options=_NO_YES),

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from textual.app import ComposeResult
 
+from solvers.bayes.model import smoothing_text
 from solvers.counts import Counts
 from solvers.errors import InputError
 from solvers.query.people import people
@@ -65,7 +66,7 @@ class ShownBench(Tab[Counts, Bench]):
         size = people(self.counts.total, kind) if kind == "counts" else kind
         if self.request.counting or not (amount := request.amount(kind)):
             return size
-        return f"{size} · smoothing {amount}" + ", prior too" * request.smooth_prior
+        return f"{size} · smoothing {smoothing_text(amount)}" + ", prior too" * request.smooth_prior
 
     def become(self, bench: Bench | None) -> None:
         """Moving to another view is not a change to undo."""

@@ -81,19 +81,14 @@ class Stage:
 
     def compare(self) -> Job[Scene]:
         comparison = yield from Comparison.of((yield from self._model()))
-        table = self._compared(comparison, OBSERVED, NAIVE)
-        main = Pane(
-            _titled(table, "{}: (b) observed, (e) naive Bayes"),
-            about.COMPARE,
-            "c: explain this case",
-        )
-        bands = [[main]]
+        sample, table = comparison.model.sample, self._compared(comparison, OBSERVED, NAIVE)
+        note = " ".join([table.note, *sample.notes(), *comparison.notes() * comparison.whole])
+        title = f"{table.title}: (b) observed, (e) naive Bayes"
+        table = replace(table, title=title, note=note.strip())
+        bands = [[Pane(table, about.COMPARE, "c: explain this case")]]
         if self.hiding and comparison.whole:
-            counts = Probabilities.counted(self.counts, joint_query(comparison.model.sample))
-            bands.append(
-                [Pane(_titled(counts.table("counts"), "Counts to work from"), about.JOINT)]
-            )
-        elif self.roomy and comparison.model.sample.counts.rows.size <= _QUICK_VERDICT:
+            bands.append(_to_work_from(Probabilities.counted(self.counts, joint_query(sample))))
+        elif self.roomy and sample.counts.rows.size <= _QUICK_VERDICT:
             bands += yield from self._verdict(comparison)
         return replace(self._scene(comparison, bands), aside=_likelihoods(comparison.model))
 
@@ -124,13 +119,13 @@ class Stage:
             return Scene([[Pane(result_table(answer), about.TEST, "/: ask another")], *notice])
         table = answer.table(request.show, names_across(request.across, self.counts))
         footer = f"{request.show} · m: switch · p: pivot · " + ("e: edit" if joint else "/: ask")
-        main = Pane(
-            _titled(table, "(a) {}" if joint else "{}"),
-            about.JOINT if joint else about.QUERY,
-            footer,
-        )
-        details = [[Pane(detail_table(answer), about.DETAILS)]] if self.roomy else []
-        return Scene([[main], *notice, *details], query=answer.layout.query)
+        title, idea = ("(a) {}", about.JOINT) if joint else ("{}", about.QUERY)
+        bands = [[Pane(_titled(table, title), idea, footer)], *notice]
+        if self.hiding and joint and request.show != "counts":
+            bands.append(_to_work_from(answer))
+        elif self.roomy:
+            bands.append([Pane(detail_table(answer), about.DETAILS)])
+        return Scene(bands, query=answer.layout.query)
 
     def case(self) -> Job[Scene]:
         model = yield from self._model()
@@ -200,6 +195,10 @@ class Stage:
             return naive_working(case, asked, style)
 
         return Table.of("Evidence", ("feature", "value"), rows, explain)
+
+
+def _to_work_from(joint: Probabilities) -> list[Pane]:
+    return [Pane(_titled(joint.table("counts"), "Counts to work from"), about.JOINT)]
 
 
 def _likelihoods(model: NaiveBayes) -> Pane | None:
