@@ -3,6 +3,7 @@
 from solvers.numbers import Style
 
 SIGNIFICANT = 0.05
+Z95 = 1.959963984540054
 
 
 def chi2_tail(g2: float, df: int) -> float:

@@ -1,13 +1,13 @@
 """A query on a fit: the estimates, beside what the complete cases and pure logic would say."""
 
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from solvers.counts import Floats
-from solvers.em.estimates import Z95, Estimates
+from solvers.em.estimates import Estimates
 from solvers.em.fit import Fit
 from solvers.em.incidence import Incidence
 from solvers.em.model import Model, Quantities
@@ -16,6 +16,7 @@ from solvers.errors import InputError
 from solvers.numbers import exact, share
 from solvers.query.language import Query, Term
 from solvers.query.layout import Layout
+from solvers.statistics import Z95
 
 _BOUNDS_BUDGET = 2e8
 
@@ -64,6 +65,7 @@ class Answer(Estimates):
     def __init__(self, fit: Fit, query: Query) -> None:
         self.sample = fit.model.sample
         self.layout = layout_for(self.sample, query)
+        self.bounds = lru_cache(256)(self._bounds)
         super().__init__(fit, quantities(fit.model, self.layout))
 
     @cached_property
@@ -88,7 +90,7 @@ class Answer(Estimates):
     def bounds_are_quick(self) -> bool:
         return self.layout.size * (self._reach[1].cost + 20_000) <= _BOUNDS_BUDGET
 
-    def bounds(self, index: int) -> Bounds:
+    def _bounds(self, index: int) -> Bounds:
         """Over all ways to fill in the missing answers, those who answered nothing included."""
         sample, rows = self._reach
         more_axes = (..., *[None] * (len(sample.shape) - len(self.layout.axes)))

@@ -10,8 +10,8 @@ from solvers.em.fit import Fit
 from solvers.em.full_table import FullTable
 from solvers.em.model import Quantities
 from solvers.em.sample import Mask
+from solvers.statistics import Z95
 
-Z95 = 1.959963984540054
 _NUDGE = 1e-5
 _SAME = 1e-6
 _BATCH = 2_000_000

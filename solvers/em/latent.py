@@ -6,7 +6,7 @@ from itertools import combinations
 
 import numpy as np
 
-from solvers.counts import MAX_CELLS, Codes, Floats
+from solvers.counts import MAX_CELLS, MISSING, Codes, Floats
 from solvers.em.model import Expectation, Model
 from solvers.em.one_hot import OneHot
 from solvers.em.sample import Mask, Sample
@@ -28,7 +28,7 @@ class LatentClasses(Model):
         self.classes, self.name = classes, counted(classes, "class", "classes")
         self.one_peak = classes == 1
         self._starts = np.cumsum([0, *sample.shape])
-        answer_starts = np.cumsum([0, *sample.answers.shape])
+        self._answer_starts = answer_starts = np.cumsum([0, *sample.answers.shape])
         self.levels = int(self._starts[-1])
         self.size = classes * (1 + self.levels)
         rows = sample.used.rows
@@ -64,9 +64,17 @@ class LatentClasses(Model):
         """(…, classes, levels): the profiles of one question."""
         return self.split(theta)[1][..., self._starts[axis] : self._starts[axis + 1]]
 
-    def membership(self, theta: Floats, rows: Codes) -> Floats:
-        """(rows, classes): the chance that someone who gave these answers is in each class."""
-        return self._posterior(theta, OneHot(rows, self.sample.answers.shape))[0].T
+    def factors(self, theta: Floats, row: Codes) -> Floats:
+        """(classes, 1 + answers given): each class's share, and its chance of each answer."""
+        shares, profiles = self.split(theta)
+        given = (self._answer_starts[:-1] + row)[row != MISSING]
+        return np.column_stack([np.maximum(shares, _TINY), self._onto_answers(profiles)[:, given]])
+
+    def membership(self, theta: Floats, rows: Codes | None = None) -> Floats:
+        """(rows, classes): the chance that someone with these answers is in each class. The rows
+        are by default the sample's."""
+        gave = self._gave if rows is None else OneHot(rows, self.sample.answers.shape)
+        return self._posterior(theta, gave)[0].T
 
     def log_chance(self, theta: Floats, rows: Codes) -> Floats:
         return self._posterior(theta, OneHot(rows, self.sample.answers.shape))[1]

@@ -24,3 +24,5 @@ def main() -> None:
             file=sys.stderr,
         )
         raise SystemExit(70) from None
+    finally:
+        gc.freeze()  # Spares the way out a last collection over every module.

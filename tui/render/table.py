@@ -151,7 +151,8 @@ class TableWindow:
         """Give the spare room to outer labels, then to gaps, then to bars."""
         for layer in reversed(range(len(self.table.column_names) - 1)):
             for label, covered in self._spans(layer):
-                short = cell_len(clip(label, self._longest)) + 1 - sum(map(self._outer, covered))
+                needed = cell_len(clip(label, self._longest)) + 1 + len(self._after)
+                short = needed - sum(map(self._outer, covered))
                 extra = max(min(short, room) if stretch else short, 0)
                 covered[0].width += extra
                 room -= extra

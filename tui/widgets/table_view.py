@@ -1,7 +1,7 @@
 """A table of any size, with a cursor on one cell."""
 
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 
 from rich.segment import Segment
 from textual import events
@@ -14,6 +14,7 @@ from tui.render.table import TableWindow
 from tui.widgets.panel import Explanation, Panel
 
 HIDDEN = "····"
+_CELLS_KEPT = 4096
 _FAR = 10**18
 
 
@@ -43,7 +44,8 @@ class TableView(Panel):
         """The cursor stays where it was. The frame has the table's title, unless given another."""
         if self.table and self.table.title != table.title:
             self._revealed.clear()
-        self.table = table
+        # Each move of the cursor draws the same cells again.
+        self.table = replace(table, cell=lru_cache(_CELLS_KEPT)(table.cell))
         self.caption(table.title if title is None else title, footer)
         self._place(self.row, self.column)
 

@@ -7,19 +7,14 @@ import numpy as np
 
 from solvers.counts import MISSING, Counts, Variable
 from solvers.em.checks import patterns
-from solvers.names import counted, listed
+from solvers.names import listed
 from solvers.numbers import Style, exact, share
+from solvers.query.people import people
 from solvers.working import Bar, Cell, Equation, Num, Table, Words, Working
 from solvers.working.table import Combinations, Labels, Side
 
 _GRID_CELLS, _GRID_VARIABLES, _MOST_ACROSS = 5000, 6, 9
 _MOST_JOINED = 24
-
-
-def people(amount: float, counts: Counts) -> str:
-    if counts.kind == "counts":
-        return counted(amount, "person", "people")
-    return f"a total {'weight' if counts.kind == 'weights' else 'probability'} of {amount:.6g}"
 
 
 class CountsTable:
@@ -74,7 +69,7 @@ class CountsTable:
         pairs = list(zip(self.counts.variables, self.row_at(row, column), strict=True))
         given = [f"{each.name}={each.levels[code]}" for each, code in pairs if code != MISSING]
         hidden = [each.name for each, code in pairs if code == MISSING]
-        who = people(self.count_at(row, column), self.counts)
+        who = people(self.count_at(row, column), self.counts.kind)
         if not given:
             told = (
                 f"{who} answered nothing. That says nothing about the table, so EM leaves them out."

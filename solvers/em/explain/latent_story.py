@@ -47,6 +47,7 @@ class LatentStory(Story):
 
     def __init__(self, model: LatentClasses) -> None:
         super().__init__(model)
+        self._latest: tuple[Step, Floats] | None = None
         self.levels = [
             (axis, code) for axis, size in enumerate(self.sample.shape) for code in range(size)
         ]
@@ -157,7 +158,7 @@ class LatentStory(Story):
 
     def expected(self, index: int, before: Step) -> Equation:
         (rows, of), (group, level) = self._rows_of(index), self.place(index)
-        members = self._members(before, rows)[:, group]
+        members = self._members(before)[rows, group]
         terms = [
             Num(exact(self.model.counts[row])) * float(q)
             for row, q in zip(rows, members, strict=True)
@@ -187,8 +188,10 @@ class LatentStory(Story):
         return Sum(terms)
 
     def q_table(self, before: Step) -> Table:
+        members = self._members(before)
+
         def cell(row: int, group: int) -> Cell:
-            q = float(self._members(before, [row])[0, group])
+            q = float(members[row, group])
             return Cell(q, heat=q)
 
         def why(row: int, group: int, style: Style) -> Working:
@@ -212,8 +215,11 @@ class LatentStory(Story):
     def _answer(self, axis: int, code: int) -> str:
         return f"{self.sample.names[axis]}={self.sample.answers.variables[axis].levels[code]}"
 
-    def _members(self, step: Step, rows: list[int]) -> Floats:
-        return self.model.membership(step.theta, self.sample.used.rows[rows])
+    def _members(self, step: Step) -> Floats:
+        """Kept for the last step asked about, since one working reads it many times."""
+        if self._latest is None or self._latest[0] is not step:
+            self._latest = step, self.model.membership(step.theta)
+        return self._latest[1]
 
     def _rows_of(self, index: int) -> tuple[list[int], int]:
         """The commonest rows that count wholly towards a parameter, and how many count at all."""
@@ -228,22 +234,17 @@ class LatentStory(Story):
 
     def _joint(self, row: int, group: int, step: Step) -> Equation:
         """Naive Bayes's product; its log, where there are too many factors to write out."""
-        factors: list[Expr] = [Num(float(step.theta[group]))]
-        for axis, code in enumerate(self.sample.used.rows[row].tolist()):
-            if code != MISSING:
-                item = self.model.item(step.theta, axis)[group]
-                factors.append(Num(float(item @ self.sample.fits[axis][code])))
+        chances = self.model.factors(step.theta, self.sample.used.rows[row])[group]
+        factors: list[Expr] = list(map(Num, chances[:_MOST_FACTORS].tolist()))
         name = f"p{subscript(group + 1)}"
-        if len(factors) <= _MOST_FACTORS:
-            return Equation(Symbol(name, Product(factors).evaluate()), Product(factors))
-        total = Sum(list(map(Log, factors))).evaluate()
-        shown = with_the_rest(list(map(Log, factors[:_MOST_FACTORS])), len(factors), total)
+        if len(chances) <= _MOST_FACTORS:
+            return Equation(Symbol(name, float(chances.prod())), Product(factors))
+        total = float(np.log(chances).sum())
+        shown = with_the_rest(list(map(Log, factors)), len(chances), total)
         return Equation(Words(f"log {name}", total), shown)
 
     def _q(self, row: int, group: int, before: Step, named: bool = False) -> Equation:
-        q = Symbol(
-            f"q{at(before.t + 1)}({group + 1})", float(self._members(before, [row])[0, group])
-        )
+        q = Symbol(f"q{at(before.t + 1)}({group + 1})", float(self._members(before)[row, group]))
         joints = [self._joint(row, each, before).result for each in range(self.model.classes)]
         codes = self.sample.used.rows[row]
         few = len(codes) <= _MOST_FACTORS

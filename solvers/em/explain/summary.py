@@ -9,7 +9,6 @@ import numpy as np
 
 from solvers.em.answers import OddsRatio, odds_ratio
 from solvers.em.checks import Test
-from solvers.em.estimates import Z95
 from solvers.em.explain.stepping import story_of
 from solvers.em.fit import Fit
 from solvers.em.full_table import FullTable
@@ -17,7 +16,7 @@ from solvers.em.latent import LatentClasses
 from solvers.em.solution import Solution
 from solvers.em.steps import at_the_limit, first_step, steps_from
 from solvers.numbers import Number, Style, exact
-from solvers.statistics import evidence, p_value_text
+from solvers.statistics import Z95, evidence, p_value_text
 from solvers.working import (
     Block,
     Cell,

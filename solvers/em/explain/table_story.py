@@ -32,7 +32,7 @@ from solvers.working import (
 from solvers.working.notation import subscript
 from solvers.working.table import Combinations, Side
 
-_MOST_QS = 5000
+_MOST_QS = 2000
 _TWO_WAY_COUNT = "nᵢⱼ + nᵢₕ qᵢₕ⁽ᵗ⁾(x₂=j) + nₕⱼ qₕⱼ⁽ᵗ⁾(x₁=i)"
 _GENERAL_COUNT = "∑ᵣ nᵣ qᵣ⁽ᵗ⁾(x)"
 

@@ -4,13 +4,14 @@ import math
 from fractions import Fraction
 
 from solvers.em.answers import Answer
-from solvers.em.estimates import Z95, Estimates
+from solvers.em.estimates import Estimates
 from solvers.em.fit import Fit
 from solvers.em.full_table import FullTable
 from solvers.em.latent import LatentClasses
 from solvers.em.sample import Sample
 from solvers.names import listed
 from solvers.numbers import Style, exact
+from solvers.statistics import Z95
 from solvers.working import Block, Equation, Expr, Log, Num, Symbol, Words, Working
 
 

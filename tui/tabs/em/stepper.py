@@ -9,7 +9,7 @@ from solvers.counts import Counts
 from solvers.em import EmRequest, Solution
 from solvers.em.steps import MAX_STEPS, Path, Settling, settling
 from solvers.errors import InputError
-from solvers.job import Progress
+from solvers.job import Job, Progress
 from tui.widgets.runner import Runner
 
 _SPEEDS = (0.5, 1, 2, 4, 8, 15, 30)
@@ -57,7 +57,7 @@ class Stepper:
         self.digits = digits
         self._walking.cancel()
         self._settler.cancel()
-        self._fitting.start(request.solve(counts, digits), self._solved, self._failed)
+        self._fitting.start(_with_errors(request.solve(counts, digits)), self._solved, self._failed)
 
     def rewind(self, t: int = 0) -> None:
         """Choose the place for the next solution."""
@@ -143,3 +143,11 @@ class Stepper:
     def _report(self, progress: Progress) -> None:
         self.progress = progress
         self._changed()
+
+
+def _with_errors(solving: Job[Solution]) -> Job[Solution]:
+    """Standard errors are worked out on first use, which should not be on the keyboard's thread."""
+    solution = yield from solving
+    for estimates in (solution.estimates, *solution.answers):
+        _ = estimates.se, estimates.range(int(estimates.unidentified.argmax()))
+    return solution
