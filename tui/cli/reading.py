@@ -1,5 +1,6 @@
 """The reading options, which every command that reads a table shares."""
 
+import sys
 from collections.abc import Callable
 from dataclasses import fields
 from functools import wraps
@@ -7,7 +8,9 @@ from typing import Any
 
 import click
 
+from tui.cli.output import watch
 from tui.files.reading import Reading
+from tui.files.source import receive
 
 
 def _once(name: str, metavar: str, about: str) -> Any:
@@ -52,6 +55,8 @@ def reading_options(command: Callable[..., Any]) -> Callable[..., Any]:
     @wraps(command)
     def gathered(*args: Any, **options: Any) -> Any:
         reading = Reading(**{field.name: options.pop(field.name) for field in fields(Reading)})
+        if options["source"] == "-" and sys.stdin:
+            watch(receive(sys.stdin.buffer))  # Now, so that a long pipe shows its progress.
         return command(*args, reading=reading, **options)
 
     for option in reversed(_OPTIONS):

@@ -31,7 +31,7 @@ def columns_of(
         for name, levels in zip(names, known, strict=True)
     )
     columns = {
-        column: Column(levels.to_list(), codes[name].to_numpy().astype(np.int32))
+        column: Column(levels.to_list(), codes[name].to_numpy())
         for column, name, levels in zip(wanted, names, known, strict=True)
     }
     return columns, repeats.astype(np.int64)

@@ -1,5 +1,7 @@
 """How much can be read. Past any of these, reading stops at once with a message."""
 
+from solvers.errors import InputError
+
 MAX_COLUMNS = 20_000
 MAX_LEVELS = 100_000
 """Different labels in a column that the user names."""
@@ -16,3 +18,11 @@ MAX_TWO_WAY_CELLS = 1_000_000
 
 MANY_VALUES = 50
 """A column with more different values is set aside, unless the user names it."""
+
+
+def check_width(name: str, columns: int) -> None:
+    if columns > MAX_COLUMNS:
+        raise InputError(
+            f"{name} has {columns:,} columns, and the limit is {MAX_COLUMNS:,}. "
+            "Save a copy with only the columns that you need."
+        )

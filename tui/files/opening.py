@@ -3,7 +3,7 @@
 import re
 
 from solvers.errors import InputError
-from tui.files.limits import MAX_COLUMNS
+from tui.files.limits import check_width
 from tui.files.raw import RawTable
 from tui.files.reading import Reading
 from tui.files.source import Source
@@ -25,11 +25,7 @@ def form_of(source: Source) -> str:
 
 def open_table(source: Source, reading: Reading) -> RawTable:
     table = _open(source, reading)
-    if len(table.headings) > MAX_COLUMNS:
-        raise InputError(
-            f"{source.name} has {len(table.headings):,} columns, and the limit is "
-            f"{MAX_COLUMNS:,}. Save a copy with only the columns that you need."
-        )
+    check_width(source.name, len(table.headings))
     return table
 
 

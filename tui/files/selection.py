@@ -39,7 +39,8 @@ class Selection:
         self.filters = [self._filter(j, term) for j, term in conditions]
         if self.filters:
             self._keep_matches()
-        codes = np.empty((len(columns), len(self.rows)), np.int32)
+        most = max(len(column.variable.levels) for column in self.labelled.values())
+        codes = np.empty((len(columns), len(self.rows)), np.min_scalar_type(-most - 1))
         variables = []
         for axis, j in enumerate(columns):
             variable, recode = self._levels_left(j)

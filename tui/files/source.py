@@ -2,23 +2,23 @@
 
 import io
 import os
-import shutil
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from functools import cache
 from importlib import import_module
 from pathlib import Path
 from typing import IO, Self
 
 from solvers.errors import InputError
+from solvers.job import Job, Progress, finish
 from tui.examples import EXAMPLES
 from tui.files.document import Document
 from tui.files.limits import MAX_WHOLE_BYTES
 from tui.files.text.decoding import Decoder
 
 _COMPRESSION = {b"\x1f\x8b": "gzip", b"BZh91AY&SY": "bz2", b"\xfd7zXZ\0": "lzma"}
+_copies: dict[IO[bytes] | Path, Path] = {}
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ class Source:
         if typed == "-":
             if sys.stdin is None:
                 raise InputError("Standard input is closed. Pipe a file in, or name one.")
-            return cls(Document(None, typed), _spooled(sys.stdin.buffer))
+            return cls(Document(None, typed), finish(receive(sys.stdin.buffer)))
         path = Path(os.path.expanduser(typed))  # noqa: PTH111 (Path's raises on an unknown user)
         with _explained(typed):
             if path.is_file():
@@ -63,7 +63,7 @@ class Source:
             if path.is_dir():
                 raise InputError(f"'{typed}' is a folder. Name a file in it.")
             if path.exists():
-                return cls(Document(None, typed, path), _spooled(path))
+                return cls(Document(None, typed, path), finish(receive(path)))
         raise InputError(f"There is no file or example called '{typed}'. {_hint(path)}")
 
     @classmethod
@@ -127,18 +127,20 @@ def read_text(source: str) -> Document[str]:
     return Document(found.text(), source, found.origin.path)
 
 
-@cache
-def _spooled(pipe: IO[bytes] | Path) -> Path:
+def receive(pipe: IO[bytes] | Path) -> Job[Path]:
     """A private copy of what can be read only once. It goes when the program ends."""
     import atexit
     import tempfile
 
-    with _explained("the piped input"), ExitStack() as stack:
-        copy = stack.enter_context(tempfile.NamedTemporaryFile(prefix="probtui-", delete=False))
-        atexit.register(Path(copy.name).unlink, missing_ok=True)
-        file = stack.enter_context(pipe.open("rb")) if isinstance(pipe, Path) else pipe
-        shutil.copyfileobj(file, copy, 1 << 20)
-    return Path(copy.name)
+    if pipe not in _copies:
+        with _explained("the piped input"), ExitStack() as stack:
+            copy = stack.enter_context(tempfile.NamedTemporaryFile(prefix="probtui-", delete=False))
+            atexit.register(Path(copy.name).unlink, missing_ok=True)
+            file = stack.enter_context(pipe.open("rb")) if isinstance(pipe, Path) else pipe
+            while copy.write(file.read(1 << 20)):
+                yield Progress(f"Received {copy.tell() >> 20:,} MB")
+        _copies[pipe] = Path(copy.name)
+    return _copies[pipe]
 
 
 def _damage() -> tuple[type[Exception], ...]:

@@ -156,6 +156,8 @@ TWO_WAY = {
     "aligned right": lines(SURVEY, "  ", "{:>12}"),
     "single spaces": lines(SURVEY, " ").replace("Not answered", "?"),
     "markdown": "|" + lines(SURVEY, "|").replace("\n", "|\n|")[:-1],
+    "labels last": lines([[*row[1:], row[0]] for row in SURVEY]),
+    "after row numbers": lines([[str(i or ""), *row] for i, row in enumerate(SURVEY)]),
     "slash": lines(cornered("ML / Maths")),
     "name over the top": ",Maths,,\n" + lines(cornered("ML")),
     "pandas": lines([["Maths", *SURVEY[0][1:]], ["ML", "", "", ""], *SURVEY[1:]]),
@@ -174,7 +176,14 @@ def test_an_empty_corner(read, text):
 
 
 @pytest.mark.parametrize(
-    "text", [lines(cornered("ML")), ",0,1\n0,300,12\n1,100,100\n", "sex,y,n\nf,500,2\nm,5,5\n"]
+    "text",
+    [
+        lines(cornered("ML")),
+        ",0,1\n0,300,12\n1,100,100\n",
+        "sex,y,n\nf,500,2\nm,5,5\n",
+        "yes,no,sex\n500,2,f\n5,5,m\n",
+        "yes,no,\n500,2,f\n5,5,m\n",
+    ],
 )
 def test_a_table_that_may_be_two_way_is_a_question(read, text):
     with pytest.raises(Ambiguous, match="--crosstab"):

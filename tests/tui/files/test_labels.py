@@ -193,7 +193,7 @@ def test_a_rule_reads_back_from_its_text(variable, values, result):
 @pytest.mark.parametrize(
     ("limit", "options", "way_out"),
     [
-        ("opening.MAX_COLUMNS", {}, "only the columns"),
+        ("limits.MAX_COLUMNS", {}, "only the columns"),
         ("tally.MAX_LEVELS", {"columns": "score"}, "--bin"),
         ("tally.MAX_KEPT_CELLS", {}, "--columns"),
     ],

@@ -55,6 +55,9 @@ WAYS = {
     "aligned under a rule": below_header("-------- -------- ---", table(" ", cell="{:8}")),
     "markdown": below_header("|---|:---:|---|", "|" + table("|", "|\n|", cell=" {} ")[:-1]),
     "psql": below_header("-----+-----+---", table(" | ")) + "(14 rows)\n\n",
+    "mysql": "+---+---+\n|"
+    + below_header("+---+---+", table("|", "|\n|")).removesuffix("|")
+    + "+---+---+\n",
     "title": "Drinks survey\n" + table(),
     "title with a comma": "Drinks, March\n\n" + table(),
     "title with two commas and no gap": "Drinks, March, Bern\n" + table(),
@@ -193,6 +196,23 @@ def test_a_mark_that_splits_only_some_lines_is_a_question(read):
     assert read(text, sep=",")["shade"] == {"dark": 4, None: 12}
 
 
+@pytest.mark.parametrize("sep", ";\t")
+@pytest.mark.parametrize("title", ["", "Survey, March\n"])
+def test_the_commas_of_prose_are_not_separators(read, sep, title):
+    rows = [("town, state", "why"), *[("Reno, NV", "it's near"), ("Waco, TX", "don't know")] * 4]
+    found = read(title + "".join(sep.join(row) + "\n" for row in rows))
+    assert found["town, state"] == {"Reno, NV": 4, "Waco, TX": 4}
+
+
+def test_a_header_whose_last_name_is_blank_is_no_title(read):
+    found = read("id,a,\n" + "".join(f"P{i},x,y\n" for i in range(5)))
+    assert (found.names, found.n) == (("a", "V3"), 5)
+
+
+def test_numbers_may_be_names(read):
+    assert read("sex,2019,2020\n" + "f,0,1\nm,1,1\n" * 3).names == ("sex", "2019", "2020")
+
+
 def test_aligned_labels_may_hold_spaces_and_cells_may_be_blank(read):
     rows = [("New York", "tea", "no"), ("Bern", "", "yes"), ("", "hot milk", "no")] * 3
     found = read(table(" ", rows=rows, cell="{:9}").replace("city     ", "home town"))
@@ -214,6 +234,7 @@ def test_a_file_with_no_header(read, text):
     [
         "f,yes,34\nm,no,51\nf,yes,29\nf,no,29\n",
         "Ann,f,yes\nBob,m,no\nCy,m,yes\nDi,f,no\n",
+        "  30 apple\n  20 pear\n  20 plum\n   9 fig\n",
         "apple,30\npear,20\nplum,20\nfig,9\n",
     ],
 )
@@ -345,3 +366,20 @@ PIECES = [*',,,;\t|\n\n\n\r" \\#-', "  ", "a", "b", "1", "2", "0.5", "count", "p
 def test_any_text_gets_an_answer_or_a_refusal(read, text, crosstab):
     with suppress(InputError):
         assert read(text, crosstab=crosstab).n > 0
+
+
+@pytest.mark.parametrize("late", ["Bern,tea,no", '"Be\nrn",tea,no', ""])
+def test_chunks_that_are_grouped_together(read, monkeypatch, late):
+    monkeypatch.setattr("tui.files.text.chunks.CHUNK_BYTES", 900)
+    monkeypatch.setattr("tui.files.text.body.BULK_BYTES", 0)
+    usual, varied = table(rows=ROWS * 60), "".join(f"x{i},tea,no\n" for i in range(900))
+    text = usual + f"{late}\n" + varied + usual.partition("\n")[2]
+    assert read(text, named=["city"])["drink"] == {
+        "café": 960,
+        "None": 120,
+        "tea": 1500 + bool(late),
+    }
+    with pytest.raises(InputError, match="Line 842 "):
+        read(usual + "a,b,c,d\n" + varied)
+    with pytest.raises(InputError, match="'much' at line 2,002 "):
+        read("a,w\n" + "x,1\n" * 2000 + "x,much\n" + "x,1\n" * 2000, weight="w")

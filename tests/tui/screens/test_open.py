@@ -12,6 +12,7 @@ from solvers.numbers import Style
 from tests.support import show
 from tests.tui.user import using
 from tui.command import command_line
+from tui.files.table import analyse
 from tui.screens.open.picker import Picker
 from tui.screens.open.preview import Preview
 
@@ -130,6 +131,36 @@ async def test_a_long_read_shows_progress_and_can_be_cancelled(file, monkeypatch
             await user.pilot.pause(0.01)
         await user.press("escape")
         assert await asyncio.to_thread(stopped.wait, 60) and user.document.source == "survey"
+
+
+async def test_keys_pressed_during_a_read_are_kept(file, monkeypatch):
+    go_on = Event()
+
+    def slow(*arguments):
+        while not go_on.wait(0.01):
+            yield Progress("Reading")
+        return (yield from analyse(*arguments))
+
+    async with using() as user:
+        await user.open(file(PEOPLE))
+        monkeypatch.setattr("tui.screens.open.inspection.analyse", slow)
+        await user.pilot.press("space", "down", "space", "down", "down", "space", "enter")
+        go_on.set()
+        async with asyncio.timeout(60):
+            while isinstance(user.app.screen, Preview):
+                await user.settle()
+        await user.settle()
+        assert user.document.content.names == ("id",)
+
+
+async def test_a_weight_column_can_be_chosen(file):
+    async with using() as user:
+        await user.open(file("a,w\nx,0.5\nx,1\ny,2\n"))
+        await user.press("c")
+        assert "weighted by w" in user.screen
+        await user.press("end enter enter")
+        counts = user.document.content
+        assert (counts.kind, counts.dense([0]).tolist()) == ("weights", [1.5, 2])
 
 
 async def test_a_new_table_by_naming_its_variables():

@@ -53,12 +53,12 @@ class Body:
         from tui.files.text.bulk import BulkSplitter
 
         splitter = BulkSplitter(self.dialect.mark or "\x1f", self.layout, wanted)
-        for chunk, frame in splitter.frames(text):
+        for batch, frame in splitter.frames(text):
             if frame is None:
-                yield from self._exact_blocks(chunk, wanted)
+                yield from self._exact_blocks(batch[0], wanted)
             elif len(frame):
                 columns, repeats = columns_of(frame, wanted.columns, wanted.in_order)
-                yield Block(columns, repeats, partial(self._place, chunk), chunk.done)
+                yield Block(columns, repeats, partial(self._place, batch), batch[-1].done)
 
     def rows(self, wanted: Pass) -> Iterator[Record]:
         for chunk in self._chunks(wanted):
@@ -86,7 +86,7 @@ class Body:
             for rows in self._batches(Chunk(b"".join(lines), 0, chunk.done)):
                 block = block_of([row.cells for row in rows], wanted.columns, str, chunk.done)
                 stand_for = repeats[[row.line for row in rows]]
-                yield replace(block, repeats=stand_for, place=partial(self._place, chunk))
+                yield replace(block, repeats=stand_for, place=partial(self._place, [chunk]))
         except InputError:
             deque(self._rows(chunk), 0)  # Meets the same fault, but with its true line number.
             raise
@@ -116,9 +116,10 @@ class Body:
                 "separator was mistaken, give --skip or --sep."
             )
 
-    def _place(self, chunk: Chunk, column: int, label: str) -> str:
-        rows = (row for row in self._rows(chunk) if row.cells[column].strip() == label.strip())
-        return f"line {next(rows).line:,}"
+    def _place(self, batch: list[Chunk], column: int, label: str) -> str:
+        rows = chain.from_iterable(map(self._rows, batch))
+        found = next(row for row in rows if row.cells[column].strip() == label.strip())
+        return f"line {found.line:,}"
 
     def _blanked(self, data: bytes, wanted: Pass) -> bytes:
         """With comments and repeats of the header made blank, so that lines keep their numbers."""

@@ -2,9 +2,12 @@
 
 import re
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
+from io import BytesIO
+from itertools import islice
+from typing import IO, TypeAlias
 
 import polars as pl
 
@@ -14,11 +17,14 @@ from tui.files.text.chunks import Chunk, count
 from tui.files.text.layout import Layout
 
 _WORTH_GROUPING = 0.7
-_AHEAD = 2
+_BATCH = 5
+"""Chunks that are grouped together, since each grouping pays again for every different line."""
+
+_Split: TypeAlias = tuple[list[Chunk], pl.DataFrame | None]
 
 
 class BulkSplitter:
-    """Gives a chunk's rows as a frame, or None if Polars might not read them exactly.
+    """Gives chunks' rows as a frame, or None if Polars might not read them exactly.
 
     It has two short cuts, each of which it gives up once the file shows that it does not pay.
     """
@@ -27,39 +33,53 @@ class BulkSplitter:
         self.mark, self.layout, self.wanted, self.width = mark, layout, wanted, layout.width
         self.names = [str(column) for column in range(self.width + layout.spare)]
         self.grouping = not wanted.in_order and layout.repetitive(range(self.width))
+        self.batch = 1
         self.picking = not (wanted.in_order or layout.spare)
         escaped = f"\\x{ord(mark):02x}"
         cell = rf'(?:"(?:[^"]|"")*"|[^"\n{escaped}]*)'
         self.well_quoted = rf"^{cell}(?:[\n{escaped}]{cell})*$"
 
-    def frames(self, chunks: Iterable[Chunk]) -> Iterator[tuple[Chunk, pl.DataFrame | None]]:
-        """In order. A few are split ahead, so that no core waits while the file is being read."""
-        waiting: deque[tuple[Chunk, Future[pl.DataFrame | None]]] = deque()
-        with ThreadPoolExecutor(_AHEAD) as pool:
-            for chunk in chunks:
-                waiting.append((chunk, pool.submit(self._frame, chunk.data)))
-                while len(waiting) > (0 if chunk.last else _AHEAD):
-                    ready, frame = waiting.popleft()
-                    yield ready, frame.result()
+    def frames(self, chunks: Iterator[Chunk]) -> Iterator[_Split]:
+        """In order. The next are split ahead, so that no core waits while the file is read."""
+        waiting: deque[Future[list[_Split]]] = deque()
+        with ThreadPoolExecutor(2) as pool:
+            while batch := list(islice(chunks, self.batch if self.grouping else 1)):
+                waiting.append(pool.submit(self._frames, batch))
+                while len(waiting) > (0 if batch[-1].last else 1):
+                    yield from waiting.popleft().result()
+
+    def _frames(self, batch: list[Chunk]) -> list[_Split]:
+        frame = self._distinct_lines([chunk.data for chunk in batch]) if self.grouping else None
+        if frame is not None:
+            return [(batch, frame)]
+        return [([chunk], self._frame(chunk.data)) for chunk in batch]
 
     def _frame(self, data: bytes) -> pl.DataFrame | None:
         if not data:
             return None
-        frame = self._distinct_lines(data) if self.grouping else None
-        if frame is None and self.picking and b'"' not in data:
+        frame = None
+        if self.picking and b'"' not in data:
             frame = self._distinct_answers(data, list(self.wanted.columns))
         return self._all_lines(data) if frame is None else frame
 
-    def _distinct_lines(self, data: bytes) -> pl.DataFrame | None:
+    def _distinct_lines(self, texts: list[bytes]) -> pl.DataFrame | None:
         """Most files repeat a few lines many times, and only those few need splitting."""
-        lines = pl.scan_lines(data).group_by("line").len(REPEATS).collect(engine="streaming")
-        self.grouping = len(lines) < _WORTH_GROUPING * int(lines[REPEATS].sum())
+        if not all(texts):
+            return None
+        files: list[IO[bytes]] = list(map(BytesIO, texts))
+        lines = pl.scan_lines(files).group_by("line").len(REPEATS).collect(engine="streaming")
+        share = len(lines) / int(lines[REPEATS].sum())
+        self.grouping = share < _WORTH_GROUPING
+        self.batch = _BATCH if share < 1 / _BATCH else 1
+        if len(texts) > self.batch:
+            return None  # Too many to split at once.
         if self.width > 1:
             lines = lines.filter(pl.col("line").str.strip_chars(" ") != "")
-        if b'"' in data and not lines["line"].str.contains(self.well_quoted).all():
+        text = lines["line"].str.join("\n").cast(pl.Binary).item()
+        if b'"' in text and not lines["line"].str.contains(self.well_quoted).all():
             self.grouping = False
             return None
-        frame = self._split(lines["line"].str.join("\n").cast(pl.Binary).item() + b"\n")
+        frame = self._split(text + b"\n")
         if frame is None or len(frame) != len(lines):
             return None
         return frame.with_columns(lines[REPEATS])

@@ -25,8 +25,10 @@ class Chunk(NamedTuple):
 
 
 def count(data: bytes, character: str) -> int:
-    """As `bytes.count`, but several times as fast."""
-    return int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord(character)))
+    """As `bytes.count`, but several times as fast, in steps that fit the processor's cache."""
+    codes, step = np.frombuffer(data, np.uint8), 1 << 19
+    parts = (codes[start : start + step] for start in range(0, len(data), step))
+    return sum(int(np.count_nonzero(part == ord(character))) for part in parts)
 
 
 def pieces(source: Source, decoder: Decoder, skip: int, size: int) -> Iterator[tuple[bytes, float]]:

@@ -3,21 +3,22 @@
 import csv
 import io
 import re
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
 
 from solvers.errors import Ambiguous, Choice, InputError
+from solvers.names import listed
 from tui.files.limits import MAX_RECORD_BYTES
-from tui.files.text.aligned import WIDE_GAP, Splitter, aligned_splitter, split_words
+from tui.files.text.aligned import RULE, WIDE_GAP, Splitter, aligned_splitter, split_words
 
 csv.field_size_limit(2 * MAX_RECORD_BYTES)
 
 MARKS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
 MAX_TITLE_LINES = 60
 _SAMPLE_LINES = 400
+_NO_ROW = re.compile(rf"(?s)#.*|{RULE.pattern}")
 
 
 class Record(NamedTuple):
@@ -86,15 +87,17 @@ def choose_dialect(text: str, separator: str | None, name: str) -> Dialect:
         return Dialect(splitter=aligned_splitter(lines) or split_words)
     if separator is not None:
         return Dialect(separator)
-    splits = {mark: _Split(text, mark) for mark in MARKS if mark in text}
-    fits = {mark: split.evenness for mark, split in splits.items() if split.parts_the_table}
-    if best := [mark for mark in fits if fits[mark] == max(fits.values())]:
-        return Dialect(best[0] if len(best) == 1 else _likeliest(text, best))
+    splits = [_Split(text, mark) for mark in MARKS if mark in text]
+    # The check comes before the library. Left to choose among all marks, a library now and then
+    # picks one that does not split the header, and the file would pass for a single column.
+    if marks := [split.mark for split in splits if split.parts_the_table]:
+        return Dialect(marks[0] if len(marks) == 1 else _detected(text, marks, name))
     if splitter := aligned_splitter(lines):
         return Dialect(splitter=splitter)
-    for mark, split in splits.items():
+    for split in splits:
         if split.header == 0 and sum(len(row) > 1 for row in split.body) > 1:
-            raise _doubt(name, mark)
+            doubt = f"{MARKS[split.mark].capitalize()} split the first line of {name}, but not many"
+            raise _doubt(f"{doubt} of the others.", [split.mark])
     return Dialect()
 
 
@@ -105,14 +108,10 @@ class _Split:
         reader = csv.reader(io.StringIO(text), delimiter=mark, skipinitialspace=True)
         rows = islice(reader, _SAMPLE_LINES)
         self.mark = mark
-        self.rows = [row for row in rows if len(row) != 1 or not row[0].startswith("#")]
+        self.rows = [row for row in rows if len(row) != 1 or not _NO_ROW.fullmatch(row[0])]
         split = (i for i, row in enumerate(self.rows) if len(row) > 1)
         self.header = next(split, len(self.rows))
         self.body = [row for row in self.rows[self.header :] if row not in ([], [""])]
-
-    @property
-    def evenness(self) -> int:
-        return max(Counter(len(row) for row in self.body if len(row) > 1).values())
 
     @property
     def parts_the_table(self) -> bool:
@@ -133,24 +132,27 @@ class _Split:
         """Whether the unsplit line above is the real header, so that the mark is part of labels."""
         if WIDE_GAP.search(above) and WIDE_GAP.search(self.mark.join(self.body[0])):
             return True
-        tabular = len(self.body[0]) > 2 and self.evenness == len(self.body)
+        tabular = len(self.body[0]) > 2 and len(set(map(len, self.body))) == 1
         return self.body[0] in self.body[1:] and not tabular
 
 
-def _likeliest(text: str, marks: list[str]) -> str:
-    import clevercsv
+def _detected(text: str, marks: list[str], name: str) -> str:
+    import clevercsv  # csv.Sniffer gives up on a file with a title or a short line.
 
-    found = clevercsv.Detector().detect(text[:20_000], delimiters=marks)
-    return found.delimiter if found and found.delimiter else marks[0]
+    # Apostrophes would pass for quotes, and the commas of prose for separators. It refuses NUL.
+    sample = re.sub(r"['\0]|,(?= )", "", text[:20_000])
+    found = clevercsv.Detector().detect(sample, delimiters=marks)
+    if not found or found.delimiter not in marks:
+        raise _doubt(f"Both {listed(map(MARKS.__getitem__, marks))} split {name}.", marks)
+    return found.delimiter
 
 
-def _doubt(name: str, mark: str) -> Ambiguous:
-    typed = "tab" if mark == "\t" else mark
+def _doubt(problem: str, marks: list[str]) -> Ambiguous:
+    typed = {mark.replace("\t", "tab"): MARKS[mark].capitalize() for mark in marks}
+    options = listed((f"--sep '{sep}'" for sep in typed), "or")
+    choices = [Choice(f"{word} part the columns", {"sep": sep}) for sep, word in typed.items()]
     return Ambiguous(
-        f"{MARKS[mark].capitalize()} split the first line of {name}, but not many of the others.",
-        f"Give --sep '{typed}' if they part its columns, or --sep none if it has only one.",
-        [
-            Choice(f"{MARKS[mark].capitalize()} part the columns", {"sep": typed}),
-            Choice("There is one column", {"sep": "none"}),
-        ],
+        problem,
+        f"Give {options} to part its columns, or --sep none if it has only one.",
+        [*choices, Choice("There is one column", {"sep": "none"})],
     )

@@ -75,7 +75,8 @@ def _is_title(head: Head, row: int) -> bool:
     if filled == 1:
         return bool(cells[0]) or head.span(row) < head.usual_span
     if head.span(row) < head.usual_span:
-        named_below = not head.could_be_data(row + 1) and not _lacks_corner(head, row)
+        named_below = head.only_names(row + 1) or "\\" in head.rows[row + 1][0]
+        named_below = named_below and not _lacks_corner(head, row)
         return named_below or filled <= head.usual_span / 2 or bool(head.gap_after(row))
     if head.spaced(row) and not head.spaced(row + 1) and head.only_names(row + 1):
         return True  # A sentence, whose commas have spaces after them where the table's have not.
@@ -131,10 +132,10 @@ def has_header(head: Head, row: int, name: str) -> bool:
     if any(head.over_numbers(row, j) for j in fresh_words) or row + 1 == len(head.rows):
         return True
     last, recurring = len(head.rows[row]) - 1, len(words) - len(fresh_words)
-    counts_last = last not in words and last in fresh and head.over_numbers(row, last)
+    counted_ends = (j in fresh and j not in words and head.over_numbers(row, j) for j in (0, last))
     all_differ = all(len(set(cells := head.below(row, j))) == len(cells) for j in fresh_words)
     mostly_recur = recurring >= 3 * len(fresh_words) or (recurring > 1 and all_differ)
-    if counts_last or mostly_recur:
+    if mostly_recur or ((all_differ or recurring) and any(counted_ends)):
         shown = listed((cell for _, cell in answers), most=5)
         raise Ambiguous(
             f"Does the first row of {name} ({shown}) name the columns, or is it data?",

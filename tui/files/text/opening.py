@@ -10,7 +10,7 @@ from typing import cast
 
 from solvers.counts import Kind
 from solvers.errors import InputError
-from tui.files.limits import MAX_RECORD_BYTES
+from tui.files.limits import MAX_RECORD_BYTES, check_width
 from tui.files.raw import Block, Column, Pass, RawTable
 from tui.files.reading import Reading
 from tui.files.saved import MARKER, unescaped
@@ -37,6 +37,8 @@ def open_text(source: Source, reading: Reading) -> RawTable:
         raise InputError(f"{source.name} is not a table of text. Save its table as CSV.")
     dialect = choose_dialect(text, reading.separator, source.name)
     records = _first_records(text, dialect, skip, whole)
+    if records:  # Before so many columns are looked into.
+        check_width(source.name, len(records[len(records) // 2].cells))
     head = Head(records, whole and len(records) < _HEAD_ROWS)
     if not head.rows:
         raise InputError(f"{source.name} is empty{' after the skipped lines' * bool(skip)}.")

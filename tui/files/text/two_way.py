@@ -27,8 +27,12 @@ _CODES = 10
 
 def two_way_names(head: Head, top: int, told: bool, name: str) -> tuple[str, str] | None:
     """The names of its two variables, if the table is a two-way one. They may be blank."""
-    corner, *across = _inside_bars(header_cells(head, top))
-    body = [_inside_bars(cells) for cells in head.rows[top + 1 :]]
+    headings = header_cells(head, top)
+    if not (told or head.whole or "\\" in "".join(headings)):
+        return None
+    rows = [cells + [""] * (len(headings) - len(cells)) for cells in head.rows[top + 1 :]]
+    columns = _side_first(headings, rows)
+    (corner, *across), *body = ([cells[j] for j in columns] for cells in (headings, *rows))
     names = _names(head, top, corner, body)
     if told:
         return names
@@ -49,9 +53,11 @@ def two_way_names(head: Head, top: int, told: bool, name: str) -> tuple[str, str
         return None
     plausible = len(side) <= _SMALL and (not whole or max(values) > len(side))
     named = names[1] and ("/" not in corner or (" / " in corner and plausible))
-    if not corner and are_row_numbers(side, gaps=True):
+    # Labels that follow the numbers, under no name, may as well be remarks on them.
+    bare = not any(headings[: columns[0] + 1])
+    if bare and are_row_numbers(side, gaps=True):
         plausible = plausible and all(map(is_number, across))
-    elif named or (not corner and (len(side) <= _SMALL or max(values) > _CODES)):
+    elif named or (bare and (len(side) <= _SMALL or max(values) > _CODES)):
         return names
     if plausible and not names_identifier(corner):
         raise _doubt(name)
@@ -73,9 +79,16 @@ def _lists_counts(across: Sequence[str]) -> bool:
     return bool(labels & (COUNT_NAMES | SHARE_NAMES)) and not labels >= {"y", "n"}
 
 
-def _inside_bars(cells: list[str]) -> list[str]:
-    """A Markdown table has a bar at each end of its lines."""
-    return cells[1:-1] if len(cells) > 3 and not cells[0] and not cells[-1] else cells
+def _side_first(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> list[int]:
+    """The column of labels, then those of counts. Empty columns and row numbers are left out."""
+    cells = [[row[j].strip() for row in rows] for j in range(len(headings))]
+    used = [j for j, column in enumerate(cells) if headings[j] or any(column)]
+    counts = [j for j in used if any(map(is_number, cells[j][:_SMALL]))]
+    labels = [j for j in used if j not in counts and sum(map(bool, cells[j])) > len(rows) / 2]
+    if len(labels) != 1 or "\\" in headings[used[0]] or labels[0] == used[0]:
+        return used
+    numbered = not headings[used[0]] or names_identifier(headings[used[0]])
+    return labels + [j for j in used[numbered:] if j != labels[0]]
 
 
 def _sums_to_one(across: Sequence[str], body: Sequence[Sequence[str]]) -> bool:
@@ -130,7 +143,7 @@ def _cells(body: Body) -> Iterator[Record]:
             f"{name} has over {MAX_TWO_WAY_CELLS:,} cells, too many for a two-way table. "
             "Give --no-crosstab, or list each combination with its count."
         )
-    used = [j for j, top in enumerate(headings) if top or any(r.cells[j].strip() for r in rows)]
+    used = _side_first(headings, [row.cells for row in rows])
     if len(used) < 2 or not rows:
         raise InputError(
             f"{name} is no two-way table: that needs labels down the side and across the top, "

@@ -62,8 +62,12 @@ def keep_rows(reading: Reading) -> Form[Reading]:
 def choose_amounts(reading: Reading, numeric: Sequence[str]) -> Menu[Reading]:
     plain = replace(reading, count="", no_count=False, weight="")
     choices = [Item("Work it out", plain), Item("One person", replace(plain, no_count=True))]
-    choices += [Item(f"The count in {name}", replace(plain, count=name)) for name in numeric]
-    choices += [Item(f"The weight in {name}", replace(plain, weight=name)) for name in numeric]
+    choices += [
+        Item(f"As many people as {name} says", replace(plain, count=name)) for name in numeric
+    ]
+    choices += [
+        Item(f"One person, weighted by {name}", replace(plain, weight=name)) for name in numeric
+    ]
     current = next((i for i, choice in enumerate(choices) if choice.value == reading), 0)
     return Menu("What does a row count for?", choices, current=current)
 

@@ -64,6 +64,7 @@ class Preview(Dialog[Document[Counts]]):
         self.source = source
         self.shown = Inspection(reading or Reading(), None)
         self._earlier: list[Inspection] = []
+        self._typed_ahead: list[str] = []
         self._bar = ChoiceBar(list(_BUTTONS.values()), prominent=True)
         self._columns, self._levels = Columns(id="columns"), Levels(id="levels")
         self._rows, self._problem = TableView(id="rows"), Problem()
@@ -81,6 +82,8 @@ class Preview(Dialog[Document[Counts]]):
 
     def _read(self, reading: Reading | None, then: Callable[[], object] | None = None) -> None:
         def arrived(found: Inspection) -> None:
+            if found.problem:
+                self._typed_ahead.clear()  # Those keys were not meant for this.
             refused = found.problem and not isinstance(found.problem, Ambiguous)
             if refused and self.shown.document:
                 self.notify(str(found.problem), severity="error")
@@ -91,12 +94,26 @@ class Preview(Dialog[Document[Counts]]):
             self._show(found)
             if then:
                 then()
+            self.call_later(self._catch_up)
 
         def failed(problem: InputError) -> None:
             arrived(Inspection(reading or Reading(), None, problem=problem))
 
         if reading:
             self._runner.start(inspect(self.source, reading), arrived, failed)
+
+    def on_key(self, event: events.Key) -> None:
+        """A key that must wait for the reading is kept, and so are those that follow it."""
+        blocked = self._runner.busy and event.key not in self.active_bindings
+        if (blocked or self._typed_ahead) and event.key not in ("escape", "q"):
+            event.stop()
+            self._typed_ahead.append(event.key)
+
+    async def _catch_up(self) -> None:
+        while self._typed_ahead and not self._runner.busy:
+            key = self._typed_ahead.pop(0)
+            if self.is_active and (bound := self.active_bindings.get(key)):
+                await self.app.run_action(bound.binding.action, bound.node)
 
     def _show_progress(self, progress: Progress) -> None:
         self._bar.show(status=str(progress))
@@ -188,6 +205,7 @@ class Preview(Dialog[Document[Counts]]):
         """Escape first stops a change that is still being read."""
         stopping = self._runner.busy and (self.shown.document or self.shown.problem)
         self._runner.cancel()
+        self._typed_ahead.clear()
         self._show(self.shown) if stopping else self.close()
 
     def action_accept(self) -> None:
