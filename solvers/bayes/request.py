@@ -29,6 +29,7 @@ from solvers.request import Report, Request
 from solvers.working import Block, Heading, Plot, Working
 
 _MOST_PAIRS, _MOST_CASES, _SMALL_TABLE = 20, 20, 200
+_LIGHT_WEIGHT = 0.25
 _BLANK_VALUE = re.compile(r'("[^"]*")|=\s*(?=,|$)')
 
 
@@ -100,6 +101,7 @@ class BayesRequest(Request[Counts]):
     def answer(self, content: Counts, style: Style, explain: bool = False) -> Job[Report]:
         model = yield from self.fit(content)
         draft = _Draft(self, model, style, explain, notes=model_notes(model))
+        draft.warnings += model_warnings(model)
         if self.given is None:
             yield from draft.add_table(names_across(self.across, content))
         else:
@@ -118,6 +120,17 @@ def model_notes(model: NaiveBayes) -> list[str]:
     added = f"that is added to each feature's counts, {prior}"
     effect = added if model.smoothing else "the counts are used as they are"
     return [f"Smoothing is {smoothing_text(model.smoothing)}: {effect}.", *model.sample.notes()]
+
+
+def model_warnings(model: NaiveBayes) -> list[str]:
+    counts = model.sample.counts
+    fewest_people = counts.respondents or len(counts.rows)
+    if not model.smoothing or counts.total >= _LIGHT_WEIGHT * fewest_people:
+        return []
+    return [
+        f"The data adds up to only {counts.total:.4g}, so the smoothing may swamp it. "
+        "Scale the weights to average 1, or give a smaller --smoothing."
+    ]
 
 
 @dataclass

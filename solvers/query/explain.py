@@ -8,7 +8,8 @@ from solvers.counts import MISSING, Kind
 from solvers.numbers import Style, exact, share
 from solvers.query.language import written
 from solvers.query.people import is_thin, matching, people
-from solvers.query.probabilities import Probabilities, Z, wilson
+from solvers.query.probabilities import Probabilities, wilson
+from solvers.statistics import Z95
 from solvers.working import Block, Equation, Num, Sum, Symbol, Words, Working
 
 _MOST_TERMS, _MOST_ROWS, _MOST_WORKED = 16, 5000, 32
@@ -95,7 +96,7 @@ def _interval(answer: Probabilities, index: int) -> list[Block]:
     if answer.certain(index):
         return ["Logic alone settles this, so it would be the same in any sample."]
     count, of = float(answer.count[index]), float(answer.of[index])
-    k, n, z = Symbol("k", exact(count)), Symbol("n", exact(of)), Symbol("z", Z)
+    k, n, z = Symbol("k", exact(count)), Symbol("n", exact(of)), Symbol("z", Z95)
     centre, reach = (Symbol(*pair) for pair in zip("cr", wilson(count, of), strict=True))
     reason = "For k out of n, Wilson's 95% interval reaches r each way from a centre c:"
     return [

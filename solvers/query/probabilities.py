@@ -16,14 +16,13 @@ from solvers.query.language import Query
 from solvers.query.layout import Layout
 from solvers.query.people import Respondents, is_thin, json_amount, matching
 from solvers.request import json_cell
+from solvers.statistics import Z95
 from solvers.working import Table
 
 Show: TypeAlias = Literal["probabilities", "counts", "intervals"]
 SHOWS: tuple[Show, ...] = get_args(Show)
 
 MAX_ANSWERS = 1_000_000
-Z = 1.959963984540054
-"""The normal distribution has 95% of its mass within this many standard deviations."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -129,7 +128,8 @@ class Probabilities:
 
 def wilson(k: float, n: float) -> tuple[float, float]:
     """The centre of the interval for k out of n, and how far it reaches each way."""
-    return (k + Z**2 / 2) / (n + Z**2), Z * (k * (n - k) / n + Z**2 / 4) ** 0.5 / (n + Z**2)
+    z = Z95
+    return (k + z**2 / 2) / (n + z**2), z * (k * (n - k) / n + z**2 / 4) ** 0.5 / (n + z**2)
 
 
 def _checked(layout: Layout) -> Layout:

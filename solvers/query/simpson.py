@@ -10,7 +10,8 @@ from solvers.names import listed
 from solvers.query.language import Query, Term, written
 from solvers.query.layout import Layout
 from solvers.query.people import percent
-from solvers.query.probabilities import Probabilities, Z
+from solvers.query.probabilities import Probabilities
+from solvers.statistics import Z95
 
 _MOST_CELLS, _MOST_VARIABLES, _MOST_LEVELS, _MOST_SAID = 20_000, 5, 12, 2
 _ROUNDING = 1e-12
@@ -59,7 +60,8 @@ def _reversal(answer: Probabilities, compared: int, held: Sequence[int]) -> str:
         pooled = (within * n[:, shared].prod(0) / n[:, shared].sum(0)).sum(0)
         p = k.sum((0, 1)) / n.sum((0, 1))
         noise = np.sqrt(abs(p * (1 - p)) * (1 / n.sum(1)).sum(0)) * (answer.counts.kind == "counts")
-        mostly = (2 * against > len(within)) & (pooled * overall < 0) & (abs(overall) > Z * noise)
+        beyond_chance = abs(overall) > Z95 * noise
+        mostly = (2 * against > len(within)) & (pooled * overall < 0) & beyond_chance
         for event in np.flatnonzero((against == len(within)) | mostly).tolist():
             order = [0, 1] if overall[event] > 0 else [1, 0]
             ahead, behind = (Term.at(strata[compared], pair[side]) for side in order)

@@ -7,7 +7,7 @@ from typing import BinaryIO
 import numpy as np
 
 from solvers.bayes.model import NaiveBayes, guesses
-from solvers.bayes.request import BayesRequest, model_notes
+from solvers.bayes.request import BayesRequest, model_notes, model_warnings
 from solvers.counts import Counts
 from solvers.errors import InputError
 from solvers.job import Job, Progress, finish
@@ -51,7 +51,7 @@ def write_predictions(
     text = number_text if digits is None else partial(_rounded, digits)
     with output.stream() as out:
         undefined = watch(_write(model, rows, out, text))
-    remark(*document.notes, *model_notes(model), *document.warnings)
+    remark(*document.notes, *model_notes(model), *document.warnings, *model_warnings(model))
     remark(*_warnings(rows, absent, undefined))
 
 

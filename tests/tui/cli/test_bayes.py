@@ -95,6 +95,13 @@ def test_smoothing_is_stated_as_it_was_typed(amount):
     assert f"Smoothing is {amount}:" in show(*TITANIC, "--smoothing", amount)
 
 
+@pytest.mark.parametrize(("weight", "swamped"), [(0.125, True), (1.25, False)])
+def test_smoothing_that_swamps_small_weights_is_pointed_out(file, weight, swamped):
+    path = file("A,Y,w\n" + f"x,a,{weight}\ny,b,{weight}\n" * 4)
+    done = run("bayes", path, "--target", "Y", "--weight", "w", "--predict", path)
+    assert ("swamp" in done.stderr) == swamped
+
+
 def test_one_case_is_one_table_in_csv():
     text = show(*TITANIC, "--given", "Class=crew", "--format", "csv")
     assert [row["naive Bayes"] for row in csv.DictReader(io.StringIO(text))] == ["0.2395", "0.7605"]

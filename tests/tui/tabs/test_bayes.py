@@ -15,7 +15,7 @@ from tests.tui.user import using
 from tui.command import command_line
 from tui.files.document import Document
 from tui.render.text import text
-from tui.tabs.bayes.bench import default_target
+from tui.tabs.bayes.bench import Bench, default_target
 from tui.tabs.bayes.views import VIEWS, Stage
 
 KEYS = "v v v V g slash t s c c p m F e e C K plus minus space space a b 2 2 2 1"
@@ -182,6 +182,7 @@ async def test_hidden_answers_do_not_leak():
         (BayesRequest("Survival", validate=5, seed=3), "Validate"),
         (BayesRequest("Survival", pairs=True), "Pairs"),
         (QueryRequest(("P(Age | Class)",), "counts", "Class"), "Query"),
+        (QueryRequest(("P(Class, Gender, Age, Survival)",), "counts", "Age"), "Joint"),
     ],
 )
 async def test_opening_on_a_request_gives_its_command_back(request_, view):
@@ -198,6 +199,11 @@ async def test_every_view_copes_with_awkward_tables(name):
         for _ in VIEWS:
             await user.press("v")
             assert user.tab.scene or "Press t for another target" in user.screen
+
+
+def test_a_target_too_large_for_any_table_is_tabled_alone():
+    counts = Counts.from_columns({"id": range(100_001)})
+    assert Bench(BayesRequest("id"), "Joint").asked(counts).queries == ("P(id)",)
 
 
 def test_the_default_target_is_like_an_outcome():

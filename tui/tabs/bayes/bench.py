@@ -57,9 +57,12 @@ class Bench(Request[Counts]):
             }
             return cls(request, next((view for view in wanted if wanted[view]), "Compare"))
         bayes = BayesRequest(default_target(counts))
-        if isinstance(request, QueryRequest):
-            return cls(bayes, "Query", request.queries, request.show, request.across)
-        return cls(bayes)
+        if not isinstance(request, QueryRequest):
+            return cls(bayes)
+        joint = cls(bayes, "Joint", show=request.show, joint_across=request.across)
+        if joint.asked(counts).queries == request.queries:
+            return joint
+        return cls(bayes, "Query", request.queries, request.show, request.across)
 
     def answer(self, content: Counts, style: Style, explain: bool = False) -> Job[Report]:
         return self.shown(content).answer(content, style, explain)
@@ -157,7 +160,7 @@ class Bench(Request[Counts]):
         """The features, or as many of the first as one table can hold."""
         features = self.features(counts)[:_MOST_JOINT]
         classes = len(self.target(counts).levels)
-        while math.prod(len(feature.levels) for feature in features) * classes > MAX_TABLE:
+        while features and math.prod(len(each.levels) for each in features) * classes > MAX_TABLE:
             features.pop()
         return tuple(Term(feature.name) for feature in features)
 
