@@ -90,7 +90,8 @@ class Amounts:
         rows = block.columns[j].codes == code
         if not self.plan.rules[j].answer(label) and (j == self.weight or _empty(block, rows)):
             return
-        name, what = self.plan.names[j], "weight" if j == self.weight else "count"
+        name = "A cell" if self.plan.table.two_way else self.plan.names[j]
+        what = "weight" if j == self.weight else "count"
         found = f"'{label.strip()}'" if label.strip() else "nothing"
         problem = (
             f"{name} has {found} at {block.place(j, label)} of {self.plan.table.name}, "

@@ -13,7 +13,8 @@ from solvers.errors import Ambiguous, Choice
 
 _WRITTEN = {
     point: re.compile(
-        rf"[-+]?(?:(?:[0-9]+|[1-9][0-9]{{0,2}}(?:[{group} '’][0-9]{{2,3}})*[{group} '’][0-9]{{3}})"
+        r"[-+]?(?:(?:[0-9]+|(?!.*[eE])"
+        rf"[1-9][0-9]{{0,2}}(?:[{group} '’][0-9]{{2,3}})*[{group} '’][0-9]{{3}})"
         rf"(?:[{point}][0-9]*)?|[{point}][0-9]+)(?:[eE][-+]?[0-9]+)?"
     )
     for point, group in (".,", ",.")

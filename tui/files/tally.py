@@ -66,7 +66,6 @@ class Tally:
 
     Attributes:
         spellings: of each column that was kept, in the order first met, with their codes.
-        abandoned: the columns that had too many spellings to keep.
     """
 
     def __init__(
@@ -75,7 +74,6 @@ class Tally:
         self.plan, self.amounts, self.named = plan, amounts, named
         self.counted = amounts.count is not None
         self.spellings: dict[int, dict[str, int]] = {j: {} for j in columns}
-        self.abandoned: set[int] = set()
         self.asked = Pass([*columns, *amounts.columns], self.counted, self.counted)
         self._parts: list[Tallied] = []
 
@@ -130,7 +128,6 @@ class Tally:
             )
         del self.spellings[j]
         self.asked.columns.remove(j)
-        self.abandoned.add(j)
         return None
 
 

@@ -11,6 +11,8 @@ from tui.files.raw import Column
 from tui.render.csv import inert
 
 _NEEDS_QUOTES = re.compile(r'[,"\r\n]')
+_WORTH_POLARS = 20_000
+"""It writes numbers ten times as fast, but takes time to import."""
 
 
 def quoted(cell: str) -> str:
@@ -24,6 +26,11 @@ def number_text(value: float) -> str:
 
 def number_column(values: Floats, text: Callable[[float], str] = number_text) -> Column:
     distinct, codes = np.unique(np.asarray(values, np.float64), return_inverse=True)
+    if text is number_text and len(distinct) > _WORTH_POLARS:
+        import polars as pl
+
+        written = pl.Series(distinct).fill_nan(None).cast(pl.String).str.strip_suffix(".0")
+        return Column(written.fill_null("").to_list(), codes.astype(np.int32))
     return Column(list(map(text, distinct.tolist())), codes.astype(np.int32))
 
 
@@ -45,7 +52,8 @@ def _cells(column: Column) -> list[str]:
     plain = len(labels) > len(column.codes)
     labels, codes = (labels[column.codes], slice(None)) if plain else (labels, column.codes)
     # One search of them all is far quicker than one of each, and seldom finds anything.
-    if re.search(r'[-=+@,"\r\n\t]', "".join(labels)):
+    text = "\0" + "\0".join(labels)
+    if any(mark in text for mark in ',"\r\n\t') or re.search(r"\0\s*[-=+@]", text):
         labels = np.array([quoted(inert(label)) for label in labels], object)
     cells: list[str] = labels[codes].tolist()
     return cells

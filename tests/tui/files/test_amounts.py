@@ -216,3 +216,7 @@ def test_a_slip_in_a_two_way_table_is_named(read, text, cause):
 def test_a_saved_data_frame_is_not_a_two_way_table(read, header, step):
     found = read(header + "\n" + "".join(f"{i * step},{i % 2},{i % 3}\n" for i in range(12)))
     assert (found.n, found.names) == (12, tuple(header.split(",")[1:]))
+
+
+def test_a_count_with_an_exponent_has_no_thousands(read):
+    assert read("a,count\nx,1.200E+03\ny,9\n").n == 1209

@@ -123,3 +123,16 @@ def test_arff(read):
     assert (found["wind"], found["play"]) == ({"3": 2, None: 1}, {"yes": 1, "no": 2})
     with pytest.raises(InputError, match="Line 12 "):
         read(ARFF + "sunny,3\n")
+
+
+def test_a_stray_cell_far_from_the_table_is_refused_but_a_format_is_not(read, tmp_path):
+    book = openpyxl.Workbook()
+    for row in [("a", "b"), ("x", "u"), ("y", "u")]:
+        book.active.append(row)
+    book.active["AZ1000000"].number_format = "0.0"
+    book.save(path := tmp_path / "far.xlsx")
+    assert read(path).n == 2
+    book.active["AZ1000000"] = "z"
+    book.save(path)
+    with pytest.raises(InputError, match=r"A sheet of far\.xlsx.*stray cell"):
+        read(path)

@@ -50,7 +50,7 @@ def test_what_is_not_there(file, tmp_path):
     assert "Did you mean 'answers.csv'" in refusal("describe", "Answer.csv")
     assert "Did you mean 'titanic'" in refusal("describe", "titanik")
     assert "folder" in refusal("describe", tmp_path)
-    assert "too long" in refusal("describe", "a" * 5000)
+    assert "a" * 50 in refusal("describe", "a" * 5000)
 
 
 def test_a_file_that_changes_while_it_is_read(file, monkeypatch):

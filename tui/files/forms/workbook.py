@@ -2,9 +2,13 @@
 
 import csv
 import io
+import re
+import zlib
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
-from functools import partial
+from functools import partial, reduce
+from zipfile import BadZipFile, ZipFile
 
 from python_calamine import (
     CalamineError,
@@ -23,11 +27,15 @@ from tui.files.reading import Reading
 from tui.files.source import Source
 from tui.files.text.opening import open_text
 
+_QUICK_BYTES = 64 << 20
+
 
 def open_workbook(source: Source, reading: Reading) -> RawTable:
     data = source.whole("Save the sheet as CSV, which can be of any size.")
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        if not reading.sheet and _has_far_corner(data):
+            raise _too_large(f"A sheet of {source.name}")
         sheet = _choose(book, reading.sheet, source.name)
         text = _as_csv(sheet)
     except CalamineError as error:
@@ -61,11 +69,37 @@ def _choose(book: CalamineWorkbook, typed: str, name: str) -> CalamineSheet:
     return tables[0]
 
 
+def _has_far_corner(data: bytes) -> bool:
+    """Calamine makes room for every cell up to the last, which one stray entry can make vast."""
+    with suppress(BadZipFile, zlib.error, EOFError, RuntimeError, ValueError):
+        archive = ZipFile(io.BytesIO(data))
+        for part in archive.infolist():
+            if part.filename.startswith("xl/worksheets/") and part.file_size < _QUICK_BYTES:
+                xml = archive.read(part)
+                # The stated extent also covers cells that have only a format, which cost nothing.
+                stated = re.findall(rb'<dimension ref="\w+:([A-Z]+)(\d+)', xml[:4096])
+                filled = rb'<c r="([A-Z]+)(\d+)"[^>/]*>(?!</c>)'
+                if _too_far(stated) and _too_far(re.findall(filled, xml)):
+                    return True
+    return False
+
+
+def _too_far(cells: list[tuple[bytes, bytes]]) -> bool:
+    columns = {letters for letters, _ in cells}
+    widths = (reduce(lambda sofar, letter: 26 * sofar + letter - 64, name, 0) for name in columns)
+    return bool(cells) and max(widths) * max(int(row) for _, row in cells) > MAX_SHEET_CELLS
+
+
+def _too_large(sheet: str) -> InputError:
+    return InputError(
+        f"{sheet} spans over {MAX_SHEET_CELLS:,} cells. Clear any stray cell far from the table, "
+        "or save it as CSV."
+    )
+
+
 def _as_csv(sheet: CalamineSheet) -> str:
     if sheet.height * sheet.width > MAX_SHEET_CELLS:
-        raise InputError(
-            f"Sheet '{sheet.name}' has over {MAX_SHEET_CELLS:,} cells. Save it as CSV."
-        )
+        raise _too_large(f"Sheet '{sheet.name}'")
     out = io.StringIO()
     csv.writer(out, lineterminator="\n").writerows(_rows(sheet))
     return out.getvalue()

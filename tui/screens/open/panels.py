@@ -79,7 +79,9 @@ class Problem(Vertical):
         self.choices = doubt.choices if doubt else ()
         self.display, self.answers.display = bool(problem), bool(doubt)
         self.border_title = "A question" if doubt else "It cannot be read like this"
-        advice = f"{problem}\n\nThe keys along the top stand in for the command's options."
-        self._text.update(plain(doubt.question if doubt else advice))
+        text = doubt.question if doubt else str(problem)
+        if not doubt and " --" in text:
+            text += "\n\nThe keys along the top stand in for the command's options."
+        self._text.update(plain(text))
         self.answers.set_options(plain(f" {choice.label}") for choice in self.choices)
         self.answers.highlighted = 0
