@@ -115,6 +115,11 @@ class Board:
         return type(self)((*["." * width] * (height - len(kept)), *kept))
 
 
+def mark_for(breeze: bool, stench: bool) -> str:
+    """That of a visited room."""
+    return VISITED[breeze + 2 * stench]
+
+
 def _check(lines: dict[int, str]) -> None:
     if not any(lines.values()):
         raise InputError(f"The board has no rooms. Write a line for each row. {_KEY}")

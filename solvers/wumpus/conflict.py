@@ -3,17 +3,16 @@
 Rooms are *at odds* if the board would still be impossible with every other room unvisited.
 """
 
-import heapq
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from itertools import combinations
+from collections.abc import Iterable, Iterator
 
 from solvers.errors import InputError
 from solvers.job import Job
 from solvers.names import counted, listed
-from solvers.wumpus.board import BREEZY, SMELLY, VISITED, Board, Room
+from solvers.wumpus.board import SMELLY, VISITED, Board, Room
 from solvers.wumpus.deduction import Deduction, deduce
 from solvers.wumpus.hunt import Hunt
 from solvers.wumpus.masks import beside, rooms_in
+from solvers.wumpus.reasons import felt, fewest, named, why_clear
 from solvers.wumpus.rules import Rules
 from solvers.wumpus.witness import witnesses
 
@@ -30,16 +29,6 @@ class Impossible(InputError):
         super().__init__(f"No world fits this board. {cause} {ways[0].upper()}{ways[1:]}.")
 
 
-def named(rooms: Collection[Room], joiner: str = "and", most: int = 16) -> str:
-    """In order. Past `most` they are only counted, so those are not written out."""
-    first = [str(room) for room in heapq.nsmallest(most, rooms)]
-    return listed(first + [""] * (len(rooms) - len(first)), joiner, most)
-
-
-def felt(board: Board, room: Room) -> str:
-    return "a breeze" if board[room] in BREEZY else "no breeze"
-
-
 def smallest_conflict(
     board: Board, rules: Rules, deduction: Deduction, hunt: Hunt
 ) -> Job[Impossible]:
@@ -52,20 +41,6 @@ def smallest_conflict(
         # If they are at odds for another reason too, that one is no larger, and comes first.
         conflicts += [] if rooms is None else [_wrong_number(board, rules, rooms)]
     return min(conflicts, key=lambda conflict: len(conflict.rooms))
-
-
-def clearers(board: Board, deduction: Deduction, room: Room) -> list[Room]:
-    """Each room whose mark alone shows that this one has no pit: itself first, if visited."""
-    clearing = [other for other in board.beside(room) if deduction.clearing[board.index(other)]]
-    return [room] * (board[room] in VISITED) + clearing
-
-
-def fewest(rooms: Sequence[Room], ruled_out_by: Callable[[Room], list[Room]]) -> tuple[Room, ...]:
-    """The smallest set of rooms that between them rule out each of some neighbours."""
-    options = [ruled_out_by(room) for room in rooms]
-    pool = list(dict.fromkeys(option for own in options for option in own))
-    sets = (chosen for size in range(len(rooms) + 1) for chosen in combinations(pool, size))
-    return next(chosen for chosen in sets if all(set(chosen) & set(own) for own in options))
 
 
 def _pit_conflicts(board: Board, rules: Rules, deduction: Deduction) -> Iterator[Impossible]:
@@ -92,20 +67,9 @@ def _pit_conflicts(board: Board, rules: Rules, deduction: Deduction) -> Iterator
                 [room], f"{start}, but a prior of 0 allows no pit.", "change the prior"
             )
         else:
-            others = fewest(around, lambda other: clearers(board, deduction, other))
-            cause = f"{start}, but no room beside it can hold a pit: "
-            yield Impossible([room, *others], cause + why_clear(board, room, others) + ".")
-
-
-def why_clear(board: Board, centre: Room, others: Sequence[Room]) -> str:
-    """How these rooms rule out a pit in the neighbours of another."""
-    visited = [room for room in others if room in board.beside(centre)]
-    quiet = [room for room in others if room not in visited]
-    were = f"{named(visited)} {'was' if len(visited) == 1 else 'were'} visited"
-    if not quiet:
-        return were
-    next_to = f"next to {named(quiet, 'or')}, which felt {felt(board, quiet[0])}"
-    return f"{were}, and the rest are {next_to}" if visited else f"each is {next_to}"
+            given, why = why_clear(board, deduction, around)
+            cause = f"{start}, but no room beside it can hold a pit: {why}."
+            yield Impossible([room, *given], cause)
 
 
 def _wumpus_conflicts(board: Board) -> Iterator[Impossible]:

@@ -9,7 +9,7 @@ from solvers.errors import InputError
 from solvers.job import Job, Progress
 from solvers.names import counted, listed
 from solvers.numbers import Number
-from solvers.wumpus.board import Board, Room
+from solvers.wumpus.board import Board, Room, mark_for
 from solvers.wumpus.rules import Rules
 from solvers.wumpus.solution import Solution
 from solvers.wumpus.solver import solving
@@ -163,8 +163,10 @@ class Game:
         """In order, the chance of dying that was run on entering each room that had any."""
         risks = {}
         for room, known in self.ventures:
-            if (risk := (yield from known.solve(self.rules)).chance(room, "danger")) != 0:
-                risks[room] = risk
+            solution = yield from known.solve(self.rules)
+            if solution.chance(room, "danger") != 0:
+                solution = yield from solution.with_fractions(always=False)
+                risks[room] = solution.chance(room, "danger")
             yield Progress("Weighing the risks")
         return risks
 
@@ -177,7 +179,7 @@ class Game:
     def _sensed(self) -> Self:
         board, breeze = self.known.board, self.at in self.cave.breezes
         stench = self.cave.wumpus in board.beside(self.at) and not self.known.killed
-        known = self.known._replace(board=board.marked(self.at, "obsx"[breeze + 2 * stench]))
+        known = self.known._replace(board=board.marked(self.at, mark_for(breeze, stench)))
         percepts = {"a breeze": breeze, "a stench": stench, "a glitter": self.glitter}
         found = listed(name for name, sensed in percepts.items() if sensed)
         news = f"In {self.at} there is {found}." if found else f"{self.at} is quiet."

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cached_property
 from typing import Self
 
 from solvers.wumpus.board import SMELLY, VISITED, Board, Room
@@ -35,7 +36,7 @@ class Hunt:
         """Whether a stench was felt that no room can account for."""
         return bool(self.stenches) and not self.lairs.any()
 
-    @property
+    @cached_property
     def chance(self) -> Fraction | None:
         """That of each lair. None if no room is left, so that there can be no wumpus."""
         if self.dead:

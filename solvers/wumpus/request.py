@@ -59,8 +59,6 @@ class WumpusRequest(Request[Board]):
         return Room(int(found[1]), int(found[2]))
 
     def answer(self, content: Board, style: Style, explain: bool = False) -> Job[Report]:
-        if room := self.chosen_room():
-            content.index(room)
         solution = yield from paced(solving(content, self.rules()))
         return (yield from paced(self.report(solution, style, explain)))
 

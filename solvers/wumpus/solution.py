@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from solvers.job import Job, finish
 from solvers.numbers import Number, Style
-from solvers.wumpus.arithmetic import ALMOST_ALWAYS
+from solvers.wumpus.arithmetic import ALMOST_ALWAYS, ALMOST_NEVER
 from solvers.wumpus.board import Board, Room
 from solvers.wumpus.count import Tally, count
 from solvers.wumpus.deduction import Deduction
@@ -50,7 +50,10 @@ class Solution:
     @cached_property
     def pit(self) -> Chances:
         """P(pit) for each room. NaN, from `solving` only, where a frontier was too large."""
-        pit = np.where(self.deduction.doubtful, float(self.tally.other), 0.0)
+        other = float(self.tally.other)
+        if 0 < self.tally.other < 1:
+            other = min(max(other, ALMOST_NEVER), ALMOST_ALWAYS)
+        pit = np.where(self.deduction.doubtful, other, 0.0)
         pit[self.deduction.certain] = 1
         pit[self.frontiers.y, self.frontiers.x] = self.tally.frontier
         return pit
@@ -58,7 +61,8 @@ class Solution:
     @cached_property
     def wumpus(self) -> Chances | None:
         """P(wumpus) for each room, or None if no room is left for one."""
-        return None if self._lair is None else np.where(self.hunt.lairs, float(self._lair), 0.0)
+        each = self.hunt.chance
+        return None if each is None else np.where(self.hunt.lairs, float(each), 0.0)
 
     @cached_property
     def danger(self) -> Chances:
@@ -95,7 +99,8 @@ class Solution:
     def chance(self, room: tuple[int, int], layer: Layer = "pit") -> Number:
         """One room's probability: a `Fraction` where that has been worked out, else a float."""
         at = self.board.index(room)
-        wumpus = self._lair if self._lair is None or self.hunt.lairs[at] else _NEVER
+        each = self.hunt.chance
+        wumpus = each if each is None or self.hunt.lairs[at] else _NEVER
         if layer == "wumpus":
             return wumpus
         pit = self._pit(at)
@@ -157,10 +162,6 @@ class Solution:
         place, known = self._places[at], self.exact or self.tally
         exact = known.other if place < 0 else known.frontier[place]
         return None if math.isnan(pit) else exact if isinstance(exact, Fraction) else pit
-
-    @cached_property
-    def _lair(self) -> Fraction | None:
-        return self.hunt.chance
 
     @cached_property
     def _places(self) -> Indices:

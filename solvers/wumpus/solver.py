@@ -1,4 +1,12 @@
-"""From a board to its solution: deduce, check, split into frontiers, count."""
+"""From a board to its solution, by way of these modules in turn.
+
+1. `deduction` and `hunt` settle what logic can. `conflict` explains a board that cannot be.
+2. `frontier` splits the rooms still in doubt into groups that share no *clue*, which is a percept
+   that still says something about them.
+3. `plan` orders each group's rooms, `states` finds what a sweep in that order must remember, and
+   `sweep` sums over the worlds, in one of the kinds of `arithmetic`.
+4. `count` drives step 3. With a fixed number of pits, `quota` ties the groups together.
+"""
 
 from fractions import Fraction
 from typing import TypeAlias, TypeVar

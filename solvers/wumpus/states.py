@@ -3,8 +3,15 @@
 The rooms are decided one at a time. All that the past tells the future is which open clues already
 have a pit next door, so worlds that agree on that are merged into one *state*.
 
+In the textbook's cave, breeze A needs a pit in [1,3] or [2,2], and breeze B in [2,2] or [3,1]:
+
+    room    opens  closes  states after it
+    [1,3]   A              A waiting; A met
+    [2,2]   B      A       B waiting; B met. To be clear while A is waiting weighs nothing.
+    [3,1]          B       the end. To be clear while B is waiting weighs nothing.
+
 A state is an integer. From the top, its bits hold which frontier it belongs to, its number of pits
-so far (if those are being counted), and a bit per open clue.
+so far (if those are being counted), and a bit per open clue, set once it is met.
 """
 
 from fractions import Fraction
@@ -65,7 +72,10 @@ def choices(rules: Rules) -> tuple[Fraction, ...]:
 
 
 def steps_of(plan: Plan, rules: Rules, most: int) -> Job[list[Step]]:
-    """Raises `TooLarge` as soon as the states, over all steps, are on course to pass `most`."""
+    """Which state leads to which. Weights play no part, so the steps serve any arithmetic.
+
+    Raises `TooLarge` as soon as the states, over all steps, are on course to pass `most`.
+    """
     sizes, width = plan.frontiers.sizes, int(plan.slots.max()) + 1
     one_pit = 0 if rules.pits is None else 1 << width
     shift = width + (int(sizes[0]).bit_length() if one_pit else 0)
@@ -73,6 +83,7 @@ def steps_of(plan: Plan, rules: Rules, most: int) -> Job[list[Step]]:
         raise TooLarge
     possible = np.array([bool(weight) for weight in choices(rules)])
     masks = _masks(plan)
+    # The largest frontiers come first, so those that go on after a step are the first so many.
     unfinished = np.searchsorted(-sizes, -np.arange(1, len(masks) + 1)).tolist()
     firsts = np.arange(len(sizes) + 1) << shift
     states, starts, steps = firsts[:-1], np.arange(len(sizes) + 1), []
@@ -81,10 +92,12 @@ def steps_of(plan: Plan, rules: Rules, most: int) -> Job[list[Step]]:
             raise TooLarge
         most -= len(states)
         touched, closing, quiet = own.take(states >> shift, 1) if len(sizes) > 1 else own
+        # If this room is clear, a clue that it closes and that is still waiting has no pit.
         missed = closing & ~states
         choice = np.bitwise_count(missed)
         if rules.noisy:
             choice += np.bitwise_count(missed & quiet) * (_BASE - 1)
+        # A pit meets every clue beside it. A closed clue frees its bit for another.
         pit = ((states | touched) & ~closing) + one_pit
         # An impossible choice weighs nothing, so it may as well lead where the other does.
         clear = np.where(possible.take(choice), states & ~closing, pit)

@@ -1,7 +1,9 @@
 """Summing over a frontier's worlds without listing them.
 
 A forward pass weighs the ways into each state and a backward pass the ways on from it. Together
-they give every room's probability, as the forward-backward algorithm does for a Markov chain.
+they give every room's probability, as the forward-backward algorithm does for a Markov chain:
+the worlds with a pit in a room weigh the sum, over the states before that room, of the ways in
+times the ways on by a pit. A *layer* is the weights of the states between two steps.
 """
 
 from collections.abc import Iterator
@@ -81,6 +83,7 @@ class Sweep:
         clears, pits = [], []
         numbers, ways_on = reversed(range(len(self.steps))), self.backward(weights, using, ends, {})
         for number, (clear, pit) in zip(numbers, ways_on, strict=True):
+            # Fill in any layers that were not kept, from the last one that was.
             for kept in range(next(reversed(layers)), number):
                 layers[kept + 1], _ = _advance(self.steps[kept], layers[kept], weights, using)
             step, into = self.steps[number], layers.pop(number)
@@ -88,6 +91,7 @@ class Sweep:
             pits.append(using.plus.reduceat(using.times(into, pit), step.starts))
             yield COUNTING
         shares = using.share(np.concatenate(pits[::-1]), np.concatenate(clears[::-1]))
+        # The shares are in order of step, and then of frontier.
         by_room = np.empty_like(shares)
         by_room[self.plan.turns.argsort(kind="stable")] = shares
         return by_room

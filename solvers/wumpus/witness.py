@@ -34,21 +34,24 @@ def witnesses(
 ) -> Job[list[Room] | None]:
     """Marked rooms that alone leave no world, or None if all the marks together leave one.
 
-    `guess` supposes that a room has a pit, or that it has none.
+    `guess` supposes that a room has a pit, or that it has none. Where the search is too long, the
+    caller's word is taken that there is no world, and every marked room is given.
     """
     rooms = list(board.rooms(VISITED + "p"))
-    if len(rooms) > _MOST_MARKS:
-        return rooms
     supposed = []
     if guess:
         room, only = guess[0], frozenset(guess[:1])
         supposed.append(_Mark(room, _NONE, only) if guess[1] else _Mark(room, only, _NONE))
     # Marks that need a pit come last, and so are dropped last: each can account for a whole pit.
-    marks = sorted((_mark(board, deduction, room) for room in rooms), key=lambda m: bool(m.needs))
+    marks = [_mark(board, deduction, room) for room in rooms[:_MOST_MARKS]]
+    marks.sort(key=lambda mark: bool(mark.needs))
     search = _Search(board.width * board.height, pits, supposed, marks)
-    with suppress(_OutOfPatience):
+    try:
         if search.fits(marks):
-            return None
+            return None if len(marks) == len(rooms) else rooms
+    except _OutOfPatience:
+        return rooms
+    with suppress(_OutOfPatience):
         yield from search.drop_the_needless()
         yield from search.try_smaller_sets()
     return sorted(mark.room for mark in search.best)

@@ -46,4 +46,7 @@ def wumpus(source: str, output: Output, **options: Any) -> None:
     o quiet, b breeze, s stench, x both, p known pit. Rooms are counted from the bottom left.
     """
     request, text = WumpusRequest(**options), read_text(source)
-    output.deliver(Document(Board.parse(text.content), text.source, text.path), request)
+    board = Board.parse(text.content)
+    if room := request.chosen_room():
+        board.index(room)  # Refuses a room off the board, before any solving or opening.
+    output.deliver(Document(board, text.source, text.path), request)

@@ -5,13 +5,7 @@ from collections.abc import Sequence
 from solvers.job import Job
 from solvers.names import counted
 from solvers.numbers import Style
-from solvers.working import (
-    Block,
-    Cell,
-    Equation,
-    Num,
-    Table,
-)
+from solvers.working import Block, Cell, Equation, Num, Table
 from solvers.working.notation import Notation
 from solvers.wumpus.board import Room
 from solvers.wumpus.explain import pictures, sums

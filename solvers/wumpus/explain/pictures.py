@@ -1,6 +1,7 @@
 """Boards to show: the percepts, a layer of probabilities, and one world."""
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache, partial
 
 from solvers.numbers import Style
 from solvers.working import Block, Boards, Cell, Grid, Table
@@ -38,10 +39,11 @@ def key(board: Board) -> str:
 
 
 def chances(solution: Solution, layer: Layer, style: Style) -> Grid | Table:
-    def drawn(room: Room) -> Cell:
-        return cell(solution.chance(room, layer), style)
-
-    return _picture(TITLES[layer], solution.board, drawn, style)
+    # A large board has few distinct values. `typed` keeps 1/2 apart from the estimate 0.5.
+    shown = lru_cache(maxsize=4096, typed=True)(partial(cell, style=style))
+    return _picture(
+        TITLES[layer], solution.board, lambda room: shown(solution.chance(room, layer)), style
+    )
 
 
 def together(pictures: Sequence[Grid | Table]) -> list[Block]:

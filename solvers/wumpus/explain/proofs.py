@@ -4,9 +4,9 @@ from solvers.job import Job
 from solvers.names import counted
 from solvers.working import Block, Equation, Expr, Words
 from solvers.wumpus.board import MARKS, SMELLY, VISITED, Room
-from solvers.wumpus.conflict import clearers, felt, fewest, named, why_clear
-from solvers.wumpus.explain.wording import probability, typed, verb
+from solvers.wumpus.explain.wording import probability, typed
 from solvers.wumpus.masks import rooms_in
+from solvers.wumpus.reasons import clearers, felt, named, verb, why_clear
 from solvers.wumpus.solution import Solution
 from solvers.wumpus.witness import witnesses
 
@@ -47,8 +47,8 @@ def _forcing(solution: Solution, room: Room) -> list[tuple[int, str]]:
         if deduction.demanding[board.index(clue)] and all(
             clearers(board, deduction, other) for other in others
         ):
-            given = fewest(others, lambda other: clearers(board, deduction, other))
-            rest = f"no other room beside it can hold one: {why_clear(board, clue, given)}"
+            given, why = why_clear(board, deduction, others)
+            rest = f"no other room beside it can hold one: {why}"
             rest = rest if others else "it has no other neighbour"
             proof = f"{room} must be a pit, because {clue} felt {felt(board, clue)} and {rest}."
             proofs.append((len(given), proof))

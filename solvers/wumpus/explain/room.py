@@ -6,9 +6,9 @@ from solvers.job import Job
 from solvers.numbers import Style
 from solvers.working import Block, Boards, Equation, Heading, Working
 from solvers.wumpus.board import Room
-from solvers.wumpus.conflict import named
 from solvers.wumpus.explain import pictures, proofs, sums
 from solvers.wumpus.explain.wording import cell, probability
+from solvers.wumpus.reasons import named
 from solvers.wumpus.solution import Layer, Solution
 from solvers.wumpus.solver import too_large
 from solvers.wumpus.states import TooLarge

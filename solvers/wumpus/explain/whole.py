@@ -5,20 +5,12 @@ from dataclasses import replace
 from solvers.job import Job
 from solvers.names import counted
 from solvers.numbers import Style
-from solvers.working import (
-    Block,
-    Bullets,
-    Heading,
-    Line,
-    Proof,
-    Words,
-    Working,
-)
-from solvers.wumpus.conflict import named
+from solvers.working import Block, Bullets, Heading, Line, Proof, Words, Working
 from solvers.wumpus.explain import pictures, proofs
 from solvers.wumpus.explain.frontier import explain_frontier
-from solvers.wumpus.explain.wording import advice, placing, sensing, verb
+from solvers.wumpus.explain.wording import advice, placing, sensing
 from solvers.wumpus.masks import Mask, beside, rooms_in
+from solvers.wumpus.reasons import named, verb
 from solvers.wumpus.solution import LAYERS, Layer, Solution
 
 _MOST_FRONTIERS, _MOST_REASONS = 6, 6
@@ -60,7 +52,7 @@ def explain_board(solution: Solution, style: Style, layer: Layer = "pit") -> Job
         f"{placing(rules)} {sensing(rules)}",
         Heading("Sort the rooms"),
         Bullets(_kinds(solution)),
-        *_other_rooms(solution),
+        *(_other_rooms(solution) if rules.pits is None else []),
     ]
     for group in range(min(frontiers, _MOST_FRONTIERS)):
         title = f"Frontier {group + 1} of {frontiers:,}" if frontiers > 1 else "The frontier"
@@ -82,48 +74,45 @@ def _hunting(solution: Solution, layer: Layer) -> bool:
 def _kinds(solution: Solution) -> list[str]:
     deduction = solution.deduction
 
-    def reasons(mask: Mask) -> str:
-        rooms = rooms_in(mask)
-        shown = dict.fromkeys(proofs.settled(solution, room) for room in rooms[:_MOST_REASONS])
-        more = len(rooms[_MOST_REASONS:])
-        return " ".join([*shown, *[f"Likewise for {counted(more, 'more room')}."] * bool(more)])
+    def said(mask: Mask, one: str, many: str) -> str:
+        return f"{verb(rooms, one, many)}." if (rooms := rooms_in(mask)) else ""
 
-    visited, pits = rooms_in(deduction.visited), rooms_in(deduction.known)
-    known = [verb(visited, "was visited, so has", "were visited, so have") + " no pit."] * bool(
-        visited
-    )
-    known += [verb(pits, "is a known pit.", "are known pits.")] * bool(pits)
-    frontier = rooms_in(solution.frontier)
+    visited = said(deduction.visited, "was visited, so has no pit", "were visited, so have no pit")
+    pits = said(deduction.known, "is a known pit", "are known pits")
+    doubt = "in doubt, and next to a percept that depends on"
     others = rooms_in(solution.others)
     kinds = {
-        "Known": " ".join(known) or "None.",
-        "Safe": reasons(deduction.safe) or "None.",
-        "Certain pits": reasons(deduction.forced),
-        "Frontier": verb(frontier, "is", "are")
-        + " in doubt, and next to a percept that depends on "
-        f"{'it' if len(frontier) == 1 else 'them'}."
-        if frontier
-        else "None.",
+        "Known": f"{visited} {pits}".strip() or "None.",
+        "Safe": _proved(solution, deduction.safe) or "None.",
+        "Certain pits": _proved(solution, deduction.forced),
+        "Frontier": said(solution.frontier, f"is {doubt} it", f"are {doubt} them") or "None.",
         "Other": f"{named(others)}." if others else "None.",
     }
     return [f"{kind}: {words}" for kind, words in kinds.items() if words]
 
 
+def _proved(solution: Solution, mask: Mask) -> str:
+    rooms = rooms_in(mask)
+    shown = list(dict.fromkeys(proofs.settled(solution, room) for room in rooms[:_MOST_REASONS]))
+    if more := len(rooms[_MOST_REASONS:]):
+        shown.append(f"Likewise for {counted(more, 'more room')}.")
+    return " ".join(shown)
+
+
 def _other_rooms(solution: Solution) -> list[Block]:
-    """Why only the frontier is summed over, and in parts."""
-    rules, blocks = solution.rules, []
-    if rules.pits is None and solution.others.any():
+    """Under a prior: why only the frontier is summed over, and in parts."""
+    blocks: list[Block] = []
+    if solution.others.any():
         explained = (solution.others & beside(solution.deduction.visited)).any()
         blocks.append(
             "No percept depends on the other rooms"
             + ", since any next door to them is already accounted for" * bool(explained)
             + ". Pits are independent, so each of those rooms keeps its prior."
         )
-    if rules.pits is None and len(solution.frontiers) > 1:
+    if len(solution.frontiers) > 1:
         parts = f"{len(solution.frontiers):,} parts that share no percept"
         blocks.append(f"The frontier falls into {parts}, so each can be worked on its own.")
-    summed = rules.pits is None and len(solution.frontiers)
-    return [*blocks, _SUMMING_OUT] if summed else [*blocks]
+    return [*blocks, _SUMMING_OUT] if len(solution.frontiers) else blocks
 
 
 def _left_over(solution: Solution) -> list[Block]:

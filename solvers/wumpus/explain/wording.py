@@ -6,7 +6,7 @@ from solvers.names import counted
 from solvers.numbers import Number, Style, fraction_text, rounded
 from solvers.working import Cell, Words
 from solvers.wumpus.board import Room
-from solvers.wumpus.conflict import named
+from solvers.wumpus.reasons import named
 from solvers.wumpus.rules import Rules
 from solvers.wumpus.solution import Layer, Solution
 
@@ -38,11 +38,6 @@ def typed(number: Fraction) -> str:
     """As someone would type it: `0.2`, `1e-09` or `1/3`."""
     decimal = f"{float(number):.15g}"
     return decimal if Fraction(decimal) == number else str(number)
-
-
-def verb(rooms: list[Room], one: str, many: str) -> str:
-    """Some rooms, and the verb that agrees with them."""
-    return f"{named(rooms)} {one if len(rooms) == 1 else many}"
 
 
 def placing(rules: Rules) -> str:

@@ -143,10 +143,19 @@ def test_conflicts_name_their_cause(text, options, rooms, words):
     assert list(raised.value.rooms) == rooms
 
 
-def test_too_few_pits_on_a_large_board_names_one_room_more_than_there_are_pits():
+@pytest.mark.parametrize(
+    "board", [scattered(40, seed=2)[0], Board(("b.." * 150, "." * 450, "." * 450) * 150)]
+)
+def test_too_few_pits_on_a_large_board_names_one_room_more_than_there_are_pits(board):
     with pytest.raises(Impossible) as raised:
-        solve(scattered(40, seed=2)[0], pits=5)
+        solve(board, pits=5)
     assert len(raised.value.rooms) == 6
+
+
+@pytest.mark.parametrize("prior", [Fraction(1, 10**400), 1 - Fraction(1, 10**20)])
+def test_a_prior_that_floats_cannot_hold_makes_no_room_certain(prior):
+    solution = solve(TEXTBOOK, prior)
+    assert 0 < solution.pit[0, 3] < 1 and solution.fraction((4, 4)) == prior
 
 
 @pytest.mark.parametrize(

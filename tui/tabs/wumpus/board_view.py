@@ -9,6 +9,7 @@ from textual.binding import Binding
 from solvers.numbers import Style, fraction_text
 from solvers.working import Working
 from solvers.wumpus import Board, Room
+from solvers.wumpus.board import MARKS
 from solvers.wumpus.explain import answer
 from tui.render.lines import Line
 from tui.tabs.wumpus.rooms import Painter, choose_size, painter
@@ -62,6 +63,9 @@ class BoardView(Panel):
         scene, room = self.scene, self.cursor
         if scene.problem:
             return partial(Working, "Why there is no answer", [str(scene.problem)])
+        if self.veiled:
+            # What a percept says of the rooms beside it would give their answers away.
+            return partial(Working, f"{room} is given", [f"Its mark: {MARKS[scene.board[room]]}."])
         if solution := scene.solution:
             return partial(solution.explain, room, scene.layer)
         return None
@@ -70,14 +74,18 @@ class BoardView(Panel):
         solution = self.scene.solution
         return answer(solution, self.numbers, self.scene.layer) if solution else None
 
+    @property
+    def veiled(self) -> bool:
+        """Whether the answers are hidden, and the room under the cursor is not yet revealed."""
+        return self._hiding and self.cursor not in self._revealed
+
     def conceal(self) -> None:
         self._revealed, self._insides_for = set(), None
         self.repaint()
 
     def concealed(self) -> bool:
         given = self.scene.board[self.cursor] not in (".p" if self.scene.layer != "pit" else ".")
-        hidden = self._hiding and self.cursor not in self._revealed
-        return hidden and not given and not self.scene.problem
+        return self.veiled and not given and not self.scene.problem
 
     def reveal(self) -> None:
         self._revealed.add(self.cursor)

@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from solvers.wumpus import Board
-from solvers.wumpus.board import BREEZY, SMELLY
+from solvers.wumpus.board import BREEZY, SMELLY, mark_for
 from solvers.wumpus.explain.wording import typed
 from tui.tabs.wumpus.board_view import BoardView
 from tui.widgets.bars import key
@@ -30,8 +30,8 @@ class Editor(BoardView):
         key("r", "ask('rules')", "rules", "Set the prior, the number of pits and the sensor"),
         key("S", "ask('size')", "size", "Change the size of the board"),
         key("g", "ask('game')", "game", "Play a game in a hidden cave, under these rules"),
-        key("b", "toggle_percept(1)", "", "Put a breeze in this room, or take it away"),
-        key("s", "toggle_percept(2)", "", "Put a stench in this room, or take it away"),
+        key("b", "toggle_percept('breeze')", "", "Put a breeze in this room, or take it away"),
+        key("s", "toggle_percept('stench')", "", "Put a stench in this room, or take it away"),
         key("0", "mark('o')", "", "Mark this room as visited and quiet: nothing was felt"),
         key("p", "toggle_pit", "", "Mark this room as a known pit, or take that back"),
         key("full_stop,backspace,delete", "mark('.')", "", "Mark this room as unvisited"),
@@ -58,9 +58,10 @@ class Editor(BoardView):
     def second_click(self) -> None:
         self.action_cycle()
 
-    def action_toggle_percept(self, percept: int) -> None:
+    def action_toggle_percept(self, percept: str) -> None:
         mark = self._board[self.cursor]
-        self.action_mark("obsx"[((mark in BREEZY) + 2 * (mark in SMELLY)) ^ percept])
+        felt = {"breeze": mark in BREEZY, "stench": mark in SMELLY}
+        self.action_mark(mark_for(**felt | {percept: not felt[percept]}))
 
     def action_toggle_pit(self) -> None:
         self.action_mark("." if self._board[self.cursor] == "p" else "p")

@@ -5,9 +5,9 @@ from rich.segment import Segment
 from solvers.names import counted
 from solvers.working import Block, Heading, Working
 from solvers.wumpus import Impossible, Rules, Solution
-from solvers.wumpus.conflict import named
 from solvers.wumpus.explain.wording import advice, cell, typed
 from solvers.wumpus.game import Game
+from solvers.wumpus.reasons import named
 from tui.render.lines import Line, side_by_side
 from tui.tabs.wumpus.scene import AT_ODDS, SAFEST, TOO_LARGE, Scene
 from tui.widgets.working_view import WorkingView
@@ -51,7 +51,7 @@ class Notes(WorkingView):
 
     def show_game(self, scene: Scene, game: Game, hint: str) -> None:
         self._keys, style = () if game.over else _PLAYING, self.numbers
-        blocks: list[Block] = [*filter(None, [game.news, hint])]
+        blocks: list[Block] = [*filter(None, [hint, game.news])]
         if scene.risks is not None:
             risks = [f"! {room}  {cell(p, style).text(style)}" for room, p in scene.risks.items()]
             blocks += [Heading("Risks run", 2), *(risks or ["None."])]

@@ -102,9 +102,11 @@ class Scene:
             tags = (*tags, WUMPUS._replace(word=f"W {share}"))
         place = bisect_left(solution.safest, room)
         if solution.safest[place : place + 1] == [room]:
-            tags = (SAFEST, *tags)
+            tags = (*tags, SAFEST)
         glyph = tags[0].sign if tags else _glyph(float(chance))
-        return Face(chance, tags + (FRONTIER,) * bool(solution.frontier[at]), glyph)
+        if self.layer != "wumpus" and solution.frontier[at] and 0 < solution.pit[at] < 1:
+            tags = (*tags, FRONTIER)
+        return Face(chance, tags, glyph)
 
     def _truth(self, game: Game, room: Room, digits: int) -> Face:
         cave, mark = game.cave, self.board[room]

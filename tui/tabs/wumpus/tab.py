@@ -5,12 +5,10 @@ from dataclasses import replace
 from textual.app import ComposeResult
 from textual.containers import Container
 
-from solvers.errors import InputError
 from solvers.job import Job
 from solvers.numbers import Style
 from solvers.request import Report
 from solvers.wumpus import Board, Room
-from solvers.wumpus.curve import curves
 from solvers.wumpus.explain.pictures import TITLES
 from solvers.wumpus.game import Game
 from solvers.wumpus.request import WumpusRequest
@@ -19,20 +17,16 @@ from solvers.wumpus.solver import paced
 from tui.files.document import Document
 from tui.tabs.base import Tab
 from tui.tabs.wumpus.board_view import BoardView
+from tui.tabs.wumpus.curve_view import CurveView
 from tui.tabs.wumpus.editor import Editor
 from tui.tabs.wumpus.jobs import explained, quick_to_plot, solved
 from tui.tabs.wumpus.notes import Notes, rules_in_brief
 from tui.tabs.wumpus.player import Player
 from tui.tabs.wumpus.scene import Scene
 from tui.widgets.bars import ChoiceBar, key
-from tui.widgets.plot_view import PlotView
 from tui.widgets.runner import Runner
 
 _ROOMY = 30
-_PLOT = (
-    "How the chance of a pit in the room under the cursor depends on the prior, or on the number "
-    "of pits if that is fixed. The dot is where it stands now."
-)
 
 
 class WumpusTab(Tab[Board, WumpusRequest]):
@@ -77,14 +71,11 @@ class WumpusTab(Tab[Board, WumpusRequest]):
         self.game: Game | None = None
         self.editor, self.player = Editor(self), Player(self)
         self.player.display = False
-        self.notes, self.plot = Notes(), PlotView(about=_PLOT, id="plot")
-        self.plot.can_focus = False
+        self.notes, self.plot = Notes(), CurveView()
         self._bar = ChoiceBar([layer.title() for layer in LAYERS])
         self.scene = Scene(document.content)
         self._solver = Runner(self, lambda _: self.redraw() if self._unshown else None)
         self._explainer = Runner(self, lambda progress: self.why.say(str(progress), "Why"))
-        self._plotter = Runner(self, lambda progress: self.plot.say(str(progress), "Plot"))
-        self._plotted: object = None
 
     def compose(self) -> ComposeResult:
         aside = Container(self.notes, self.plot, id="aside")
@@ -108,6 +99,12 @@ class WumpusTab(Tab[Board, WumpusRequest]):
 
     def default_request(self, document: Document[Board]) -> WumpusRequest:
         return WumpusRequest()
+
+    def show_answer(self) -> None:
+        """The layer and the room are a place to open at, rather than a part of the problem."""
+        asked, self.request = self.request, replace(self.request, room=None, layer="pit")
+        self.editor.cursor = asked.chosen_room() or Room(1, 1)
+        self._show(replace(self.scene, layer=asked.layer))
 
     def view_request(self) -> WumpusRequest:
         return replace(self.request, layer=self.scene.layer)
@@ -138,6 +135,8 @@ class WumpusTab(Tab[Board, WumpusRequest]):
         before, self.game = self.game, game
         if bool(before) != bool(game):
             self.editor.display, self.player.display = not game, bool(game)
+            # To a player, a room with no pit is not safe while the wumpus may be there.
+            self.scene = replace(self.scene, layer="danger" if game else "pit")
             self.focus_panel(self.view)
         self.player.conceal()
         if before and game and before.known == game.known and not (game.over or before.over):
@@ -149,12 +148,7 @@ class WumpusTab(Tab[Board, WumpusRequest]):
         return not (self.game and action in ("undo", "redo"))
 
     def recompute(self) -> None:
-        layer = self.scene.layer
-        if self.request.room or self.request.layer != "pit":
-            # From the command line: a place to open at, rather than a part of the problem.
-            layer, self.editor.cursor = self.request.layer, self.request.chosen_room() or Room(1, 1)
-            self.request = replace(self.request, room=None, layer="pit")
-        waiting = self.scene = Scene(self.view_document().content, layer, game=self.game)
+        waiting = self.scene = Scene(self.view_document().content, self.scene.layer, game=self.game)
         self._solver.start(
             paced(solved(waiting, self.request, self.numbers.fractions)),
             self._arrived,
@@ -178,7 +172,7 @@ class WumpusTab(Tab[Board, WumpusRequest]):
     def follow(self) -> None:
         """A room's working can be slow, so it is a job. A slow plot waits for the next frame."""
         view, solution = self.view, self.scene.solution
-        if solution and not view.concealed():
+        if solution and not view.veiled:
             self.post_message(self.Redrawn())
             roomy = self.why.size.height >= _ROOMY and not self.hiding
             job = paced(explained(solution, view.cursor, self.scene.layer, self.numbers, roomy))
@@ -219,15 +213,4 @@ class WumpusTab(Tab[Board, WumpusRequest]):
         self.redraw()
 
     def _draw_plot(self) -> None:
-        solution, room = self.scene.solution, self.view.cursor
-        wanted = (solution, room) if self.plot.display else None
-        if wanted != self._plotted:
-            self._plotted = wanted
-            if wanted and solution and solution.chance(room) is not None:
-                self._plotter.start(paced(curves(solution, room)), self.plot.show, self._no_plot)
-            else:
-                self._plotter.cancel()
-                self.plot.say("There is no answer to plot.", "Plot")
-
-    def _no_plot(self, error: InputError) -> None:
-        self.plot.say(str(error), "Plot")
+        self.plot.follow(self.scene.solution, self.view.cursor)

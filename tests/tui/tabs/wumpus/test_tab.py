@@ -110,6 +110,30 @@ async def test_hidden_answers_do_not_leak():
         assert re.findall(r"0\.\d\d", drawn(user)) == ["0.78"]
 
 
+async def test_a_visited_room_keeps_what_it_proves_hidden_too():
+    async with opened("..\nbo") as user:
+        assert "pit in [1,2]" in user.screen
+        assert "[1,2]" not in await after(user, "H")
+        assert "[1,2]" not in await after(user, "enter")
+
+
+async def test_only_rooms_whose_pit_is_in_doubt_are_marked_as_frontier():
+    async with opened() as user:
+        assert drawn(user).count("◆") == 4
+        await user.press("v")
+        assert "◆" not in drawn(user)
+        await user.press("V r down 1 enter")
+        assert "◆" not in drawn(user)
+
+
+async def test_a_game_shows_the_danger_and_not_the_pits_alone():
+    seed = next(seed for seed in range(99) if Game.new(seed).known.board[1, 1] == "s")
+    async with opened() as user:
+        await user.press(f"g {' '.join(str(seed))} enter")
+        assert "P(pit or wumpus)" in user.screen and drawn(user).count("W 0.50 ★") == 2
+        assert "P(pit)" in await after(user, "escape")
+
+
 async def test_the_mouse_moves_the_cursor_and_marks():
     async with opened() as user:
         await user.click("0.38")
@@ -155,6 +179,7 @@ async def test_walking_into_a_pit_shows_the_risk_and_the_board_can_be_kept():
         assert not re.search(r"0\.\d\d", user.screen)
         screen = await after(user, "right")
         assert "Final score −1001" in screen and re.search(r"! \[2,1\]  0\.(5556|7778)", screen)
+        assert re.search(r"! \[2,1\]  [57]/9", await after(user, "f"))
         await user.press("e")
         assert user.tab.document.content == Game.new(seed).known.board
         await user.press("u")

@@ -1,0 +1,52 @@
+"""Which percepts rule out a pit, in words. Proofs and conflicts are both made of these."""
+
+import heapq
+from collections.abc import Callable, Collection, Sequence
+from itertools import combinations
+
+from solvers.names import listed
+from solvers.wumpus.board import BREEZY, VISITED, Board, Room
+from solvers.wumpus.deduction import Deduction
+
+
+def named(rooms: Collection[Room], joiner: str = "and", most: int = 16) -> str:
+    """In order. Past `most` they are only counted, so those are not written out."""
+    first = [str(room) for room in heapq.nsmallest(most, rooms)]
+    return listed(first + [""] * (len(rooms) - len(first)), joiner, most)
+
+
+def verb(rooms: list[Room], one: str, many: str) -> str:
+    """Some rooms, and the verb that agrees with them."""
+    return f"{named(rooms)} {one if len(rooms) == 1 else many}"
+
+
+def felt(board: Board, room: Room) -> str:
+    return "a breeze" if board[room] in BREEZY else "no breeze"
+
+
+def clearers(board: Board, deduction: Deduction, room: Room) -> list[Room]:
+    """Each room whose mark alone shows that this one has no pit: itself first, if visited."""
+    clearing = [other for other in board.beside(room) if deduction.clearing[board.index(other)]]
+    return [room] * (board[room] in VISITED) + clearing
+
+
+def fewest(rooms: Sequence[Room], ruled_out_by: Callable[[Room], list[Room]]) -> tuple[Room, ...]:
+    """The smallest set of rooms that between them rule out each of some neighbours."""
+    options = [ruled_out_by(room) for room in rooms]
+    pool = list(dict.fromkeys(option for own in options for option in own))
+    sets = (chosen for size in range(len(rooms) + 1) for chosen in combinations(pool, size))
+    return next(chosen for chosen in sets if all(set(chosen) & set(own) for own in options))
+
+
+def why_clear(
+    board: Board, deduction: Deduction, rooms: Sequence[Room]
+) -> tuple[tuple[Room, ...], str]:
+    """The fewest marks that rule out a pit in these rooms, and how they do."""
+    given = fewest(rooms, lambda room: clearers(board, deduction, room))
+    visited = [room for room in given if room in rooms]
+    quiet = [room for room in given if room not in rooms]
+    were = f"{verb(visited, 'was', 'were')} visited"
+    if not quiet:
+        return given, were
+    next_to = f"next to {named(quiet, 'or')}, which felt {felt(board, quiet[0])}"
+    return given, f"{were}, and the rest are {next_to}" if visited else f"each is {next_to}"
