@@ -13,34 +13,54 @@ from typing import TypeAlias
 
 from solvers.errors import InputError
 
-Number: TypeAlias = int | Fraction | float | None
+Amount: TypeAlias = int | Fraction | float
+Number: TypeAlias = Amount | None
+Probability: TypeAlias = Fraction | float | None
 
 UNDEFINED = "undefined"
 MAX_DIGITS = 12
 MAX_COUNT = 10**15
 MAX_FRACTION_DIGITS = 50
+_MAX_EXPONENT = 300
 _HALF_UP = Context(1000, ROUND_HALF_UP)
 _TOO_LONG = 10**MAX_FRACTION_DIGITS
 
 
-def exact(amount: float) -> int | Fraction:
-    """The count or short decimal that a float stands for: 0.1 + 0.2 gives 3/10."""
-    return int(amount) if amount == int(amount) else Fraction(f"{amount:.14g}")
+def exact(amount: float) -> Amount:
+    """The count or short decimal that a float stands for: 0.1 + 0.2 gives 3/10.
+
+    A sum of long decimals was rounded on the way, so it stays a float.
+    """
+    if amount == int(amount):
+        return int(amount)
+    short = f"{amount:.11g}"
+    return Fraction(short) if math.isclose(float(short), amount, rel_tol=1e-14) else float(amount)
 
 
-def share(part: float, whole: float) -> Fraction | None:
-    """One count over another, exactly; undefined when there is nobody to divide by."""
-    return Fraction(exact(part), exact(whole)) if whole else None
+def divided(part: Amount, whole: Amount) -> Probability:
+    """Exact if both numbers are; undefined when there is nothing to divide by."""
+    return Fraction(1) * part / whole if whole else None
+
+
+def share(part: float, whole: float) -> Probability:
+    """One count over another."""
+    return divided(exact(part), exact(whole))
 
 
 def parse_number(text: str, what: str) -> Fraction:
     """A number as people type it: `0.2`, `1e-9`, `1/5` or `20%`."""
     top, slash, bottom = text.strip().removesuffix("%").partition("/")
     try:
-        # By way of float, so that 1e999999999 is refused instead of being worked out.
-        number = Fraction(repr(float(top))) / Fraction(repr(float(bottom if slash else 1)))
-    except (ValueError, ZeroDivisionError):
-        raise InputError(f"{what} must be a number such as 0.2 or 1/5, not '{text}'.") from None
+        parts = Decimal(top), Decimal(bottom if slash else 1)
+        # Otherwise 1e999999999 would be worked out in full.
+        if any(abs(part.adjusted()) > _MAX_EXPONENT for part in parts if part):
+            raise ValueError
+        number = Fraction(parts[0]) / Fraction(parts[1])
+    except (ValueError, ArithmeticError):
+        raise InputError(
+            f"{what} must be a number such as 0.2 or 1/5, and no smaller than 1e-{_MAX_EXPONENT}, "
+            f"not '{text}'."
+        ) from None
     return number / 100 if text.strip().endswith("%") else number
 
 
@@ -63,7 +83,7 @@ def fraction_text(number: Number) -> str | None:
     return None
 
 
-def rounded(number: int | Fraction | float, digits: int) -> str:
+def rounded(number: Amount, digits: int) -> str:
     """To `digits` decimals, with halves going away from zero."""
     if isinstance(number, float):
         if math.isnan(number):
@@ -104,9 +124,13 @@ class Style:
         return f"≈{text}" if self.fractions and math.isfinite(number) else text
 
     def significant(self, number: Number) -> str:
-        """Like a call, but a number too small for the decimals keeps its figures: `3.100e−7`."""
+        """Like a call, but what is nearly 0 or 1 keeps its figures: `3.100e−7`, `0.99997`."""
         if not number or not abs(number) < 10 ** -max(1, self.digits - 2):
-            return self(number)
+            doubtful = number is not None and 0 < number < 1
+            places = range(self.digits, MAX_DIGITS + 1) if doubtful else ()
+            return self(
+                number, next((d for d in places if float(rounded(number or 0, d)) % 1), None)
+            )
         if self.fractions and fraction_text(number):
             return self(number)
         top, bottom = number.as_integer_ratio()

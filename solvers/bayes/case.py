@@ -12,7 +12,7 @@ from solvers.bayes.model import Factor, NaiveBayes, log_odds
 from solvers.counts import MISSING, Floats, Variable
 from solvers.errors import InputError
 from solvers.names import find, tidy
-from solvers.numbers import Style, share
+from solvers.numbers import Probability, Style, share
 from solvers.query.language import Term
 from solvers.request import json_cell
 from solvers.working import Working
@@ -54,7 +54,7 @@ class Case:
         return cls(model, codes, counts.keep(same).dense([len(codes)]), tuple(unknown))
 
     @property
-    def posterior(self) -> dict[str, Fraction | None]:
+    def posterior(self) -> dict[str, Probability]:
         """Each class's probability. None is undefined."""
         return dict(zip(self.model.sample.target.levels, self.shares, strict=True))
 
@@ -79,7 +79,7 @@ class Case:
         return [*self.unknown, *(t for f, t in self.evidence.items() if f not in self.slots)]
 
     @cached_property
-    def scores(self) -> list[Fraction | None]:
+    def scores(self) -> list[Probability]:
         """P(class) × each P(evidence | class)."""
         model = self.model
         priors = [model.prior(group).value for group in range(model.sample.width)]
@@ -87,7 +87,7 @@ class Case:
         return list(map(product, factors))
 
     @cached_property
-    def shares(self) -> list[Fraction | None]:
+    def shares(self) -> list[Probability]:
         """The scores, normalised."""
         known = [score for score in self.scores if score is not None]
         if len(known) < len(self.scores) or not (total := sum(known)):
@@ -117,7 +117,7 @@ class Case:
         prior = log_odds(*(self.model.prior(each).value for each in (group, rival)))
         return {None: prior, **dict(sorted(weights, key=lambda pair: -abs(pair[1] or 0)))}
 
-    def observed(self, group: int) -> Fraction | None:
+    def observed(self, group: int) -> Probability:
         """The share of people like this who are in a class."""
         return share(self.alike[group], self.alike.sum())
 
@@ -141,11 +141,16 @@ class Case:
         return Working("", [posterior_table(self), weights_table(self)])._repr_markdown_()
 
 
-def product(factors: Iterable[Fraction | None]) -> Fraction | None:
+def product(factors: Iterable[Probability]) -> Probability:
     """Zero if any factor is; otherwise undefined if any is. Reduced once, at the end, for speed."""
+    factors = list(factors)
     ratios = [(1, 0) if factor is None else factor.as_integer_ratio() for factor in factors]
     top, bottom = (math.prod(ratio[part] for ratio in ratios) for part in (0, 1))
-    return Fraction(top, bottom or 1) if bottom or not top else None
+    if top and not bottom:
+        return None
+    whole = Fraction(top, bottom or 1)
+    # One too small for a float stays a fraction, which is then too long ever to be printed as one.
+    return float(whole) if float in map(type, factors) and whole > 1e-250 else whole
 
 
 def _feature(model: NaiveBayes, given: Term) -> int:

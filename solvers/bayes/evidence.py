@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from solvers.bayes.case import Case, product
 from solvers.names import listed
-from solvers.numbers import Style
+from solvers.numbers import Probability, Style
 from solvers.query.explain import share_blocks
 from solvers.query.language import Term, written
 from solvers.query.tables import THIN_NOTE, share_cell
@@ -118,7 +118,7 @@ def _score(case: Case, group: int, features: list[int]) -> Equation:
     return Equation(named_score(case, group), Product(factors))
 
 
-def _rest(case: Case, group: int, features: list[int]) -> Fraction | None:
+def _rest(case: Case, group: int, features: list[int]) -> Probability:
     """The product of the factors that are not written out. Dividing is the quick way to it."""
     shown = product(case.factor(feature, group).value for feature in (None, *features))
     if shown and (score := case.scores[group]):

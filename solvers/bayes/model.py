@@ -13,7 +13,7 @@ from solvers.bayes.sample import Rows, Sample
 from solvers.counts import Codes, Floats
 from solvers.errors import InputError
 from solvers.job import Job, Progress
-from solvers.numbers import exact
+from solvers.numbers import Amount, Probability, divided, exact
 from solvers.working import Expr, Num, Working
 
 MAX_SMOOTHING = 10**9
@@ -23,17 +23,16 @@ _TIE = 1e-10
 
 
 class Factor(NamedTuple):
-    """(count + smoothing) / (of + smoothing × levels), exactly."""
+    """(count + smoothing) / (of + smoothing × levels)."""
 
-    top: int | Fraction
-    of: int | Fraction
+    top: Amount
+    of: Amount
     smoothing: int | Fraction
     levels: int
 
     @property
-    def value(self) -> Fraction | None:
-        whole = self.of + self.smoothing * self.levels
-        return Fraction(self.top + self.smoothing, whole) if whole else None
+    def value(self) -> Probability:
+        return divided(self.top + self.smoothing, self.of + self.smoothing * self.levels)
 
     @property
     def formula(self) -> Expr:
@@ -83,7 +82,7 @@ class NaiveBayes:
         return Factor(exact(count), exact(of), self.smoothing, int(self._levels[slot, 0]))
 
     @cached_property
-    def likelihoods(self) -> Callable[[int], list[Fraction | None]]:
+    def likelihoods(self) -> Callable[[int], list[Probability]]:
         """A slot's `likelihood` in each class, by value."""
         groups = range(self.sample.width)
         return cache(lambda slot: [self.likelihood(slot, group).value for group in groups])
@@ -179,12 +178,13 @@ def log(amounts: Floats) -> Floats:
         return np.log(amounts)
 
 
-def log_odds(one: Fraction | None, other: Fraction | None) -> float | None:
+def log_odds(one: Probability, other: Probability) -> float | None:
     if one is None or other is None or not (one or other):
         return None
     if not (one and other):
         return math.inf if one else -math.inf
-    return math.log(one.numerator * other.denominator) - math.log(one.denominator * other.numerator)
+    (a, b), (c, d) = one.as_integer_ratio(), other.as_integer_ratio()
+    return math.log(a * d) - math.log(b * c)
 
 
 def normalised(scores: Floats) -> Floats:

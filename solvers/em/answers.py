@@ -13,7 +13,7 @@ from solvers.em.incidence import Incidence
 from solvers.em.model import Model, Quantities
 from solvers.em.sample import Mask, Sample
 from solvers.errors import InputError
-from solvers.numbers import exact, share
+from solvers.numbers import Amount, Probability, divided, exact, share
 from solvers.query.language import Query, Term
 from solvers.query.layout import Layout
 from solvers.statistics import Z95
@@ -44,19 +44,20 @@ def quantities(model: Model, layout: Layout) -> Quantities:
 class Bounds(NamedTuple):
     """How many people could count for and against an event, within its condition."""
 
-    surely_for: int | Fraction
-    possibly_for: int | Fraction
-    surely_against: int | Fraction
-    possibly_against: int | Fraction
+    surely_for: Amount
+    possibly_for: Amount
+    surely_against: Amount
+    possibly_against: Amount
 
     @property
-    def ends(self) -> tuple[Fraction, Fraction] | None:
+    def ends(self) -> tuple[Fraction | float, Fraction | float] | None:
         """The least and the most that it could be, or None if nobody can meet the condition."""
-        if not self.possibly_for or not self.possibly_against:
-            only = Fraction(bool(self.possibly_for))
-            return (only, only) if self.possibly_for or self.possibly_against else None
-        low = Fraction(self.surely_for, self.surely_for + self.possibly_against)
-        return low, Fraction(self.possibly_for, self.possibly_for + self.surely_against)
+        low = divided(self.surely_for, self.surely_for + self.possibly_against)
+        high = divided(self.possibly_for, self.possibly_for + self.surely_against)
+        if not self.possibly_for and not self.possibly_against:
+            return None
+        # An end is undefined when its way of filling the gaps leaves nobody within the condition.
+        return Fraction(1) if low is None else low, Fraction(0) if high is None else high
 
 
 class Answer(Estimates):
@@ -83,7 +84,7 @@ class Answer(Estimates):
         """Each cell's k of n, among those who answered all that the query asks about."""
         return self.layout.split(self.sample.complete(self.layout.axes))
 
-    def complete_case(self, index: int) -> Fraction | None:
+    def complete_case(self, index: int) -> Probability:
         return share(*(float(counts[index]) for counts in self.complete_counts))
 
     @property

@@ -54,7 +54,8 @@ def exact_limit(model: Model, theta: Floats) -> Fractions | None:
 
 def _in_reach(model: Model) -> bool:
     small = model.cost <= _MOST_COST and len(model.counts) <= _MOST_ROWS
-    return type(model) is FullTable and small
+    amounts = (*model.counts, np.max(model.prior)) if small else ()
+    return type(model) is FullTable and small and float not in map(type, map(exact, amounts))
 
 
 def _fractions(values: NDArray[Any]) -> Fractions:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 from functools import cached_property
 from typing import Any, Literal, Self, TypeAlias, get_args
 
@@ -11,7 +10,7 @@ import numpy as np
 from solvers.counts import Counts, Floats
 from solvers.errors import InputError
 from solvers.names import find, listed
-from solvers.numbers import Style, share
+from solvers.numbers import Probability, Style, share
 from solvers.query.language import Query
 from solvers.query.layout import Layout
 from solvers.query.people import Respondents, is_thin, json_amount, matching
@@ -56,7 +55,7 @@ class Probabilities:
     def title(self) -> str:
         return self.respondents.title(self.layout.query)
 
-    def p(self, /, **levels: str) -> Fraction | None:
+    def p(self, /, **levels: str) -> Probability:
         """One cell, by the level of each variable that ranges. None is undefined."""
         ranging = self.layout.ranging
         names = [variable.name for variable in ranging]
@@ -65,7 +64,7 @@ class Probabilities:
             raise InputError(f"Give a level for each of {listed(names)}.")
         return self.at(self.layout.index([v.code(chosen[i]) for i, v in enumerate(ranging)]))
 
-    def at(self, index: int) -> Fraction | None:
+    def at(self, index: int) -> Probability:
         return share(self.count[index], self.of[index])
 
     def em_at(self, index: int) -> float | None:

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, TypeAlias
 
-from solvers.numbers import Number
+from solvers.numbers import Number, divided
 
 Operand: TypeAlias = "Expr | int | Fraction | float"
 
@@ -106,7 +106,7 @@ class Ratio(Expr):
 
     def evaluate(self) -> Number:
         values = _values(self.top, self.bottom)
-        return None if values is None or not values[1] else Fraction(1) * values[0] / values[1]
+        return None if values is None else divided(*values)
 
 
 @dataclass(frozen=True)

@@ -30,10 +30,15 @@ def test_small_numbers_can_keep_their_figures():
     ]  # fmt: skip
 
 
+def test_what_is_nearly_certain_does_not_print_as_certain():
+    assert (Style().significant(0.999997), Style(0).significant(0.25)) == ("0.999997", "0.3")
+    assert parse_number("0.99999999999999999999", "p") < 1
+
+
 def test_numbers_as_people_type_them():
     assert {parse_number(text, "p") for text in ("0.2", " 1/5", "20%", "2e-1")} == {Fraction(1, 5)}
     assert (parse_count("1,191"), exact(0.1 + 0.2)) == (1191, Fraction(3, 10))
-    for bad in ("", "nan", "1/0", "1e999999999"):
+    for bad in ("", "nan", "1/0", "1e999999999", "1e-400", "inf"):
         with pytest.raises(InputError):
             parse_number(bad, "p")
     for bad in ("2,5", "-1", "inf"):

@@ -14,7 +14,7 @@ from solvers.working import Working
 from tui.files.document import Document
 from tui.widgets.bars import key
 from tui.widgets.base_app import InApp
-from tui.widgets.panel import Panel
+from tui.widgets.panel import Explanation, Panel
 from tui.widgets.working_view import WorkingView
 
 R = TypeVar("R", bound=Request[Any])
@@ -160,12 +160,16 @@ class Tab(Container, InApp, Generic[Content, R]):
         if current.concealed():
             self.why.say("Work it out, then press enter to reveal it. H shows them all.", "Hidden")
         elif explanation := current.explanation():
-            try:
-                self.why.show(explanation(self.numbers))
-            except InputError as error:
-                self.why.say(str(error), "Why")
+            self.show_working(explanation)
         else:
             self.why.show(Working("Why", ["Put the cursor on a number to see where it came from."]))
+
+    def show_working(self, explanation: Explanation) -> None:
+        """A tab whose workings can be slow overrides this, to make them in a job."""
+        try:
+            self.why.show(explanation(self.numbers))
+        except InputError as error:
+            self.why.say(str(error), "Why")
 
     def on_panel_moved(self, event: Panel.Moved) -> None:
         # Plots and pages have no cursor, so the pane stays with the last number.

@@ -39,6 +39,16 @@ def test_every_example_is_answered_by_its_command():
         assert ask(command, example["name"])["warnings"] == []
 
 
+@pytest.mark.parametrize("command", ["query - P(A)", "bayes - --target A", "em -"])
+def test_sums_of_long_weights_are_not_passed_off_as_fractions(command):
+    def fraction(weight):
+        rows = f"A,B,w\nx,u,{weight}\nx,u,1.25\ny,u,2.5\n"
+        answer = ask(*command.split(), "--weight", "w", "--fractions", stdin=rows)
+        return answer.get("results", [answer])[0]["cells"][0]["fraction"]
+
+    assert (fraction("0.1"), fraction("0.123456789012345")) == ("27/77", None)
+
+
 def test_a_misspelt_command_gets_a_suggestion():
     assert "Did you mean wumpus" in refusal("wumpos", "textbook")
 
