@@ -85,6 +85,8 @@ class WumpusRequest(Request[Board]):
             lambda: _data(solution) | ({"fractions": fractions} if fractions else {}),
             notes,
             plot=lambda: finish(curves(solution, room)),
+            # One room's working holds only pictures of worlds, which are no use as CSV.
+            in_full=(lambda: answer(solution, style, self.layer)) if room else None,
         )
 
 

@@ -21,7 +21,7 @@ from solvers.wumpus.states import COUNTING, PIT, Step, steps_of
 
 Layers: TypeAlias = dict[int, Weights]
 
-_LARGE_LAYER, _KEEP_EVERY = 4096, 12
+_LARGE_LAYER, _KEEP_EVERY = 16_384, 12
 
 
 @dataclass(frozen=True)

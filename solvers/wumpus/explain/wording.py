@@ -3,14 +3,12 @@
 from fractions import Fraction
 
 from solvers.names import counted
-from solvers.numbers import Number, Style, fraction_text, rounded
+from solvers.numbers import MAX_DIGITS, Number, Style, fraction_text, rounded
 from solvers.working import Cell, Words
 from solvers.wumpus.board import Room
 from solvers.wumpus.reasons import named
 from solvers.wumpus.rules import Rules
 from solvers.wumpus.solution import Layer, Solution
-
-_MOST_NINES = 14
 
 
 def cell(chance: Number, style: Style) -> Cell:
@@ -19,15 +17,12 @@ def cell(chance: Number, style: Style) -> Cell:
         return Cell(None)
     if chance in (0, 1):
         return Cell(int(chance), heat=float(chance))
-    heat, digits = float(chance), style.digits
+    heat = float(chance)
     if style.fractions and fraction_text(chance):
         return Cell(chance, heat)
-    if chance < 0.5 * 10**-digits:
-        return Cell(chance, heat, digits=max(digits, 1), significant=chance < 0.1)
-    while float(rounded(chance, digits)) == 1:
-        if (digits := digits + 1) > _MOST_NINES:
-            return Cell("just under 1", heat)
-    return Cell(chance, heat, digits=digits)
+    if float(rounded(chance, MAX_DIGITS)) == 1:
+        return Cell("just under 1", heat)
+    return Cell(chance, heat, significant=float(rounded(chance, style.digits)) in (0, 1))
 
 
 def probability(solution: Solution, room: Room, layer: Layer = "pit") -> Words:

@@ -38,7 +38,7 @@ def test_the_wumpus_shows_once_smelt_or_asked_for():
 @pytest.mark.parametrize("options", [[], ["--explain"], ["--room", "2,2"]])
 def test_every_format(form, options):
     out = show("wumpus", "textbook", "--format", form, *options)
-    assert "0.862" in out or (form == "csv" and "●" in out)
+    assert "0.862" in out
 
 
 def test_plot(tmp_path):

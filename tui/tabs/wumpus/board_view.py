@@ -9,7 +9,6 @@ from textual.binding import Binding
 from solvers.numbers import Style, fraction_text
 from solvers.working import Working
 from solvers.wumpus import Board, Room
-from solvers.wumpus.board import MARKS
 from solvers.wumpus.explain import answer
 from tui.render.lines import Line
 from tui.tabs.wumpus.rooms import Painter, choose_size, painter
@@ -19,6 +18,7 @@ from tui.widgets.bars import key
 from tui.widgets.panel import Explanation, Panel
 
 _COMPACT_FROM, _LONGEST_FRACTION = 24, 11
+_TO_REVEAL = "Move to a ?, work it out, then press enter to reveal it. H shows them all."
 
 
 class BoardView(Panel):
@@ -65,7 +65,7 @@ class BoardView(Panel):
             return partial(Working, "Why there is no answer", [str(scene.problem)])
         if self.veiled:
             # What a percept says of the rooms beside it would give their answers away.
-            return partial(Working, f"{room} is given", [f"Its mark: {MARKS[scene.board[room]]}."])
+            return partial(Working, f"{room} is given", [_TO_REVEAL])
         if solution := scene.solution:
             return partial(solution.explain, room, scene.layer)
         return None

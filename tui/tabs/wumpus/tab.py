@@ -24,6 +24,7 @@ from tui.tabs.wumpus.notes import Notes, rules_in_brief
 from tui.tabs.wumpus.player import Player
 from tui.tabs.wumpus.scene import Scene
 from tui.widgets.bars import ChoiceBar, key
+from tui.widgets.panel import Explanation
 from tui.widgets.runner import Runner
 
 _ROOMY = 30
@@ -170,22 +171,26 @@ class WumpusTab(Tab[Board, WumpusRequest]):
         self.follow()
 
     def follow(self) -> None:
-        """A room's working can be slow, so it is a job. A slow plot waits for the next frame."""
         view, solution = self.view, self.scene.solution
-        if solution and not view.veiled:
-            self.post_message(self.Redrawn())
-            roomy = self.why.size.height >= _ROOMY and not self.hiding
-            job = paced(explained(solution, view.cursor, self.scene.layer, self.numbers, roomy))
-            self._explainer.start(job, self.why.show, lambda error: self.why.say(str(error)))
-        else:
+        if view.veiled or not solution:
             self._explainer.cancel()
-            super().follow()
-            if self._solver.busy and not view.concealed():
-                self.why.say("Working…", "Why")
+        super().follow()
+        if self._solver.busy and not view.concealed():
+            self.why.say("Working…", "Why")
         if solution and not quick_to_plot(solution, view.cursor):
             self.call_after_refresh(self._draw_plot)
         else:
             self._draw_plot()
+
+    def show_working(self, explanation: Explanation) -> None:
+        """A room's working can be slow, so it is a job."""
+        view, solution = self.view, self.scene.solution
+        if view.veiled or not solution:
+            super().show_working(explanation)
+            return
+        roomy = self.why.size.height >= _ROOMY and not self.hiding
+        job = paced(explained(solution, view.cursor, self.scene.layer, self.numbers, roomy))
+        self._explainer.start(job, self.why.show, lambda error: self.why.say(str(error)))
 
     def on_choice_bar_clicked(self, event: ChoiceBar.Clicked) -> None:
         self.action_layer(event.index - LAYERS.index(self.scene.layer))

@@ -37,6 +37,7 @@ async def test_it_opens_on_the_whole_board(size):
         assert re.findall(r"\.\d\d", board) == [".20", ".28", ".20", ".38", ".28", ".78"]
         assert board.count("★") == 2
         assert "Why P(pit in [1,1]) = 0" in user.screen
+        assert "enter: read it all" in user.screen
 
 
 async def test_space_cycles_a_room_and_undo_takes_it_back():
