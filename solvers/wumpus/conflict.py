@@ -86,7 +86,7 @@ def _wumpus_conflicts(board: Board) -> Iterator[Impossible]:
         others = fewest(board.beside(room), ruled_out_by)
         cause = f"{room} has a stench, but no room beside it can hold the one wumpus"
         given = [
-            f"{other} {'has a stench too' if board[other] in SMELLY else 'has none'}"
+            f"{other} {'has a stench too' if board[other] in SMELLY else 'has no stench'}"
             + " and was visited" * (other in board.beside(room))
             for other in others
         ]
