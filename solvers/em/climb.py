@@ -21,6 +21,7 @@ _MEMORY = 5
 # Digits are judged by the change over the last third of the run, which is more than is left.
 _WINDOW = 2 / 3
 _GAIN, _FLAT, _TIE = 0.003, 1e-4, 0.002
+_COSTLY = 1e6
 _STILL = 1e-13
 _ROUNDING = 2e-15
 
@@ -41,7 +42,7 @@ class Summit(NamedTuple):
 
     Attributes:
         slack: about the most that the log-likelihood could still gain.
-        still: a step would change nothing at all.
+        still: a step would change nothing.
     """
 
     theta: Floats
@@ -61,10 +62,6 @@ class Point(NamedTuple):
     slope: Floats
     step: Floats
 
-    @property
-    def still(self) -> bool:
-        return bool(abs(self.step).max(initial=0) < 1e-15)
-
 
 def climb(model: Model, theta: Floats, goal: Goal) -> Job[Summit]:
     judge, pace = _Judge(model, goal), Pace()
@@ -77,7 +74,9 @@ def climb(model: Model, theta: Floats, goal: Goal) -> Job[Summit]:
             f"Fitting: iteration {iteration:,}, log-likelihood {point.height:,.2f}"
         )
     _, theta, expectation, height, *_ = point
-    return Summit(theta, expectation, height, iteration, converged, judge.gain, point.still)
+    return Summit(
+        theta, expectation, height, iteration, converged, judge.gain, judge.is_still(point)
+    )
 
 
 def ascent(model: Model, theta: Floats) -> Iterator[Point]:
@@ -146,10 +145,15 @@ class _Judge:
     def __init__(self, model: Model, goal: Goal) -> None:
         self.goal, self.gain = goal, 0.0
         self._unit = 1 if model.sample.of_people else model.sample.one_person
+        # Where steps are costly, one that is seven places below the last digit counts as none.
+        self._least_step = max(1e-15, 10.0 ** -(goal.digits + 7) * (model.cost > _COSTLY))
         self._marks: deque[tuple[int, float, Floats, Floats]] = deque()
 
+    def is_still(self, point: Point) -> bool:
+        return bool(abs(point.step).max(initial=0) < self._least_step)
+
     def satisfied(self, iteration: int, point: Point) -> bool:
-        if point.still:
+        if self.is_still(point):
             self.gain = 0
             return True
         marks = self._marks

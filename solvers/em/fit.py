@@ -13,7 +13,7 @@ from solvers.em.climb import Goal, Summit, climb
 from solvers.em.exact import Fractions, exact_limit
 from solvers.em.full_table import FullTable
 from solvers.em.information import Information, affordable, amid_the_maxima, information
-from solvers.em.model import Model
+from solvers.em.model import Expectation, Model
 from solvers.em.sample import Mask
 from solvers.em.start import Start
 from solvers.job import Job, Progress
@@ -116,7 +116,11 @@ def fit(model: Model, starts: Iterator[Start], goal: Goal, tries: range = range(
 
     yield Progress("Examining the maximum")
     order = model.arrange(summit.theta)
-    found = _examine(model, start.arranged(order), summit._replace(theta=summit.theta[order]))
+    counts, log_likelihood = summit.expectation
+    arranged = summit._replace(
+        theta=summit.theta[order], expectation=Expectation(counts[order], log_likelihood)
+    )
+    found = _examine(model, start.arranged(order), arranged)
     others = tuple(theta[order] for theta in rivals)
     return replace(found, rivals=others, tried=len(attempts), reached=len(top))
 
@@ -177,7 +181,7 @@ def _most_different(model: Model, theta: Floats, attempts: list[_Attempt]) -> li
 
 def _examine(model: Model, start: Start, summit: Summit) -> Fit:
     theta = summit.theta
-    free = ~model.vanishing(theta, model.expect(theta).counts)
+    free = ~model.vanishing(theta, summit.expectation.counts)
     trapped = not start.theta.all() and _held_back(model, theta, start.theta == 0)
     shape = None
     if summit.converged and not trapped and affordable(model, int(free.sum())):

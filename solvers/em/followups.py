@@ -107,14 +107,15 @@ def require_all_asked(sample: Sample, rules: tuple[str, ...]) -> None:
     people = answers.counts / (1 if sample.of_people else sample.one_person)
     starts = np.cumsum([0, *(size + 1 for size in answers.shape)])
     blank = answers.rows == MISSING
-    suspects = np.flatnonzero(people @ blank > _FEWEST_PEOPLE * (1 - _STRAY_SHARE))
-    if not suspects.size:
+    if not blank.any():
         return
 
     slots = answers.rows + (starts[:-1] + 1)  # A variable's first slot is its blank.
     gave = np.bincount(slots.ravel(), people.repeat(len(answers.shape)), starts[-1])
+    blanks = gave[starts[:-1]]
     gave[starts[:-1]] = 0
-    for question in suspects:
+    least = gave[gave >= _FEWEST_PEOPLE].min(initial=np.inf) * (1 - _STRAY_SHARE)
+    for question in np.flatnonzero(blanks > least):
         rows = np.flatnonzero(blank[:, question])
         went_on = gave - np.bincount(
             slots[rows].ravel(), people[rows].repeat(len(answers.shape)), starts[-1]

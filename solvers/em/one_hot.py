@@ -15,40 +15,48 @@ class OneHot:
     ways, so a product is worked out once for each of those ways and then looked up by the rows."""
 
     def __init__(self, rows: Codes, shape: Sequence[int]) -> None:
-        self._matrices: list[Floats] = []
-        self._pattern_of: list[np.ndarray] = []
-        for questions in _groups(shape, len(rows)):
-            patterns, which = distinct_rows(rows[:, questions], shape[questions])
-            columns = zip(patterns.T, shape[questions], strict=True)
-            gave = [codes == np.arange(answers)[:, None] for codes, answers in columns]
-            self._matrices.append(np.vstack(gave).astype(np.float64))
-            self._pattern_of.append(which)
-        self._cuts = np.cumsum([len(matrix) for matrix in self._matrices])[:-1]
-        self.cost = sum(matrix.size // 4 + len(rows) for matrix in self._matrices)
+        self._groups = [
+            _Group(rows[:, some], shape[some]) for some in _neighbours(shape, len(rows))
+        ]
+        self._cuts = np.cumsum([len(group.matrix) for group in self._groups])[:-1]
+        self.cost = sum(group.matrix.size // 4 + len(rows) for group in self._groups)
 
     def forward(self, by_answer: Floats) -> Floats:
         """(n, answers) to (n, rows): each row's sum over the answers that it gave."""
-        parts = np.split(by_answer, self._cuts, axis=1)
-        total = np.zeros((len(by_answer), len(self._pattern_of[0])))
-        for part, matrix, which in zip(parts, self._matrices, self._pattern_of, strict=True):
-            total += (part @ matrix).take(which, axis=1)
+        parts = zip(self._groups, np.split(by_answer, self._cuts, axis=1), strict=True)
+        sums = ((part @ group.matrix).take(group.pattern_of, axis=1) for group, part in parts)
+        total: Floats = next(sums)
+        for more in sums:
+            total += more
         return total
 
     def back(self, by_row: Floats) -> Floats:
         """(n, rows) to (n, answers): each answer's sum over the rows that gave it."""
-        return np.hstack(
-            [
-                np.array([np.bincount(which, line, matrix.shape[1]) for line in by_row]) @ matrix.T
-                for matrix, which in zip(self._matrices, self._pattern_of, strict=True)
-            ]
-        )
+        return np.hstack([group.by_pattern(by_row) @ group.matrix.T for group in self._groups])
 
     def written_out(self, rows: slice) -> Floats:
-        pairs = zip(self._matrices, self._pattern_of, strict=True)
-        return np.vstack([matrix.take(which[rows], axis=1) for matrix, which in pairs])
+        return np.vstack([each.matrix.take(each.pattern_of[rows], axis=1) for each in self._groups])
 
 
-def _groups(shape: Sequence[int], rows: int) -> Iterator[slice]:
+class _Group:
+    def __init__(self, rows: Codes, shape: Sequence[int]) -> None:
+        patterns, self.pattern_of = distinct_rows(rows, shape)
+        gave = [codes == np.arange(n)[:, None] for codes, n in zip(patterns.T, shape, strict=True)]
+        self.matrix: Floats = np.vstack(gave).astype(np.float64)
+        changes = np.diff(self.pattern_of, prepend=-1)
+        # Distinct rows come sorted, so the first group's patterns are in runs, which add faster.
+        self._runs = np.flatnonzero(changes) if (changes >= 0).all() else None
+
+    def by_pattern(self, by_row: Floats) -> Floats:
+        if self._runs is not None:
+            return np.add.reduceat(by_row, self._runs, axis=1)
+        sums = np.zeros((len(by_row), self.matrix.shape[1]))
+        for total, values in zip(sums, by_row, strict=True):
+            np.add.at(total, self.pattern_of, values)
+        return sums
+
+
+def _neighbours(shape: Sequence[int], rows: int) -> Iterator[slice]:
     first = 0
     for end in range(1, len(shape) if rows > _MOST_PATTERNS else 0):
         if math.prod(answers + 1 for answers in shape[first : end + 1]) > _MOST_PATTERNS:
