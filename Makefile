@@ -29,6 +29,7 @@ $(BIN)/python:
 
 .venv/installed: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable '.[plot]'
+	@$(BIN)/python -m compileall -q solvers tui
 	@touch $@
 
 .venv/installed-dev: pyproject.toml | $(BIN)/python

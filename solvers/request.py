@@ -32,7 +32,7 @@ class Report:
     notes: Sequence[str] = ()
     warnings: Sequence[str] = ()
     converged: bool = True
-    plot: Callable[[], Plot] | None = None
+    plot: Callable[[], Job[Plot]] | None = None
     in_full: Callable[[], Working] | None = None
 
     def after(self, notes: Sequence[str], warnings: Sequence[str]) -> "Report":

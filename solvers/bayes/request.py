@@ -20,7 +20,7 @@ from solvers.bayes.verdict import accuracies
 from solvers.bayes.weights import weights_plot, weights_table
 from solvers.counts import Counts, Kind, Variable
 from solvers.errors import InputError
-from solvers.job import Job
+from solvers.job import Job, at_once
 from solvers.numbers import Style
 from solvers.query.language import Term, parse_conditions, parse_names
 from solvers.query.people import json_amount, people
@@ -227,5 +227,5 @@ class _Draft:
             } | self.data
 
         working = Working(f"Naive Bayes for {sample.target.name}", self.blocks, self.style)
-        draw = (lambda: plot) if plot else None
+        draw = (lambda: at_once(lambda: plot)) if plot else None
         return Report(working, data, self.notes, self.warnings, plot=draw, in_full=self.in_full)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from solvers.errors import InputError
-from solvers.job import Job, finish
+from solvers.job import Job
 from solvers.names import listed
 from solvers.numbers import MAX_FRACTION_DIGITS, Style, fraction_text, parse_number
 from solvers.request import Report, Request
@@ -84,7 +84,7 @@ class WumpusRequest(Request[Board]):
             working,
             lambda: _data(solution) | ({"fractions": fractions} if fractions else {}),
             notes,
-            plot=lambda: finish(curves(solution, room)),
+            plot=lambda: curves(solution, room),
             # One room's working holds only pictures of worlds, which are no use as CSV.
             in_full=(lambda: answer(solution, style, self.layer)) if room else None,
         )

@@ -108,7 +108,7 @@ def _draw(report: Report, path: Path) -> None:
 
     if not report.plot:
         raise InputError("This answer has nothing to plot. Leave out --plot.")
-    picture = figure(report.plot(), figure_format(path))
+    picture = figure(watch(report.plot()), figure_format(path))
     with replacing(path) as out:
         out.write(picture)
 

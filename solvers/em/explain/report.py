@@ -12,7 +12,7 @@ from solvers.em.explain.summary import comparison_plot, comparison_table, summar
 from solvers.em.explain.trace import Trace, convergence_plot
 from solvers.em.solution import Solution
 from solvers.em.steps import Path, Settling, settling
-from solvers.job import Job, finish
+from solvers.job import Job, at_once
 from solvers.names import listed
 from solvers.numbers import Style
 from solvers.request import Report
@@ -52,7 +52,7 @@ def report(solution: Solution, style: Style, explain: bool) -> Job[Report]:
         list(remarks.notes(solution)),
         list(remarks.warnings(solution)),
         solution.converged,
-        lambda: trace.plot() if trace else _plot(solution, style),
+        lambda: at_once(trace.plot) if trace else _plot(solution, style),
         in_full,
     )
 
@@ -71,11 +71,11 @@ def _explained(
     ]
 
 
-def _plot(solution: Solution, style: Style) -> Plot:
+def _plot(solution: Solution, style: Style) -> Job[Plot]:
     if len(solution.fits) > 1:
         return comparison_plot(solution)
-    settled = finish(settling(solution.fit, [style.digits]))
-    return convergence_plot(finish(_settled_path(solution, settled, style)), settled)
+    settled = yield from settling(solution.fit, [style.digits])
+    return convergence_plot((yield from _settled_path(solution, settled, style)), settled)
 
 
 def _results(solution: Solution, most_rows: int | None = None) -> Iterator[Block]:
