@@ -11,7 +11,7 @@ from solvers.counts import Codes
 from solvers.em.sample import Mask
 from solvers.errors import InputError
 
-MAX_NUMBERS = 30_000_000
+MAX_SLOTS, MAX_COST = 30_000_000, 90_000_000
 _ENTRY_COST = 4
 _SMALL_MATRIX = 32
 
@@ -90,12 +90,12 @@ def _size(fits: Sequence[Mask], slotted: int) -> int:
 
 
 def _cheapest_split(fits: Sequence[Mask], rows: Codes) -> int:
-    if _size(fits, len(fits)) <= min(_ENTRY_COST * len(rows), MAX_NUMBERS):
+    if _size(fits, len(fits)) <= min(_ENTRY_COST * len(rows), MAX_SLOTS):
         return len(fits)
     costs, ways = {}, np.ones(len(rows))
     for slotted in range(len(fits), -1, -1):
         size, entries = _size(fits, slotted), float(ways.sum())
-        if max(size, entries) <= MAX_NUMBERS:
+        if size <= MAX_SLOTS and size + _ENTRY_COST * entries <= MAX_COST:
             # A product with many levels takes longer for each slot.
             slow = 1 + max(map(len, fits[:slotted]), default=0) // 64
             costs[slotted] = size * slow + _ENTRY_COST * entries
@@ -104,7 +104,7 @@ def _cheapest_split(fits: Sequence[Mask], rows: Codes) -> int:
     if not costs:
         raise InputError(
             f"The missing answers could be filled in {entries:,.0f} ways, and a step would take "
-            f"more than the limit of {MAX_NUMBERS:,} numbers. Use fewer variables with --columns, "
+            f"more than the limit of {MAX_COST:,} operations. Use fewer variables with --columns, "
             "or fit --classes instead."
         )
     return min(costs, key=costs.__getitem__)

@@ -228,6 +228,13 @@ def test_weights_give_estimates_but_no_errors_or_tests(scale):
     assert (solution.fit.bic, "weights" in solution.mcar) == (None, True)
 
 
+def test_too_many_ways_to_fill_the_gaps_are_refused():
+    rng = np.random.default_rng(0)
+    rows = np.where(rng.random((300_000, 21)) < 0.7, MISSING, rng.integers(0, 2, (300_000, 21)))
+    with pytest.raises(InputError, match="could be filled in"):
+        em.solve(Counts.tally([Variable(f"Q{i}", ("a", "b")) for i in range(21)], rows))
+
+
 def test_too_large_a_table_is_refused_with_a_way_out():
     variables = [Variable(f"Q{i}", ("a", "b")) for i in range(40)]
     with pytest.raises(InputError, match=r"--columns.*--classes"):
