@@ -1,7 +1,7 @@
 """Long work is a generator: the caller shows its progress, and cancels it by not going on."""
 
 import time
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from typing import NamedTuple, TypeAlias, TypeVar
 
 T = TypeVar("T")
@@ -31,6 +31,17 @@ class Pace:
         if time.monotonic() - self._last > 0.04:
             yield Progress(doing, done)
             self._last = time.monotonic()
+
+
+def relayed(job: Job[T], relay: Callable[[Progress], Iterable[Progress]]) -> Job[T]:
+    """The same job, reporting whatever `relay` makes of each of its reports."""
+    while True:
+        try:
+            progress = next(job)
+        except StopIteration as end:
+            result: T = end.value
+            return result
+        yield from relay(progress)
 
 
 def finish(job: Job[T], watch: Callable[[Progress], object] = lambda _: None) -> T:

@@ -16,7 +16,7 @@ from solvers.em.information import Information, affordable, amid_the_maxima, inf
 from solvers.em.model import Expectation, Model
 from solvers.em.sample import Mask
 from solvers.em.start import Start
-from solvers.job import Job, Progress
+from solvers.job import Job, Progress, relayed
 
 _SAME_HEIGHT = 0.02
 _HITS = 3
@@ -162,13 +162,8 @@ def _near_the_best(attempts: list[_Attempt], within: float) -> list[_Attempt]:
 
 
 def _reporting(job: Job[Summit], progress: Progress) -> Job[Summit]:
-    while True:
-        yield progress
-        try:
-            next(job)
-        except StopIteration as end:
-            summit: Summit = end.value
-            return summit
+    yield progress
+    return (yield from relayed(job, lambda _: [progress]))
 
 
 def _most_different(model: Model, theta: Floats, attempts: list[_Attempt]) -> list[_Attempt]:

@@ -14,7 +14,7 @@ from typing import TypeAlias, TypeVar
 import numpy as np
 
 from solvers.errors import InputError
-from solvers.job import Job, Pace, finish
+from solvers.job import Job, Pace, finish, relayed
 from solvers.numbers import parse_number
 from solvers.wumpus.board import Board, Room
 from solvers.wumpus.conflict import smallest_conflict
@@ -86,13 +86,7 @@ def too_large(solution: Solution, room: Room | None = None) -> str:
 def paced(job: Job[T]) -> Job[T]:
     """The solver reports at every room. This passes on only as much as is worth showing."""
     pace = Pace()
-    while True:
-        try:
-            progress = next(job)
-        except StopIteration as end:
-            result: T = end.value
-            return result
-        yield from pace.report(*progress)
+    return relayed(job, lambda progress: pace.report(*progress))
 
 
 def _as_written(chance: Chance, what: str) -> Fraction:
