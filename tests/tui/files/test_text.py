@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 
 from solvers.counts import Counts
 from solvers.errors import Ambiguous, InputError
+from tests.support import ask, refusal
 
 HEADER = ("city", "drink", "ok")
 ROWS = [("Zürich", "café", "yes"), ("Köln", "tea", "no"), ("Paris", "café", "yes")] * 4
@@ -383,3 +384,16 @@ def test_chunks_that_are_grouped_together(read, monkeypatch, late):
         read(usual + "a,b,c,d\n" + varied)
     with pytest.raises(InputError, match="'much' at line 2,002 "):
         read("a,w\n" + "x,1\n" * 2000 + "x,much\n" + "x,1\n" * 2000, weight="w")
+
+
+@pytest.mark.parametrize(
+    ("text", "way_out", "names"),
+    [
+        ("Pet survey March\npet ok\ncat yes\ndog no\ncat no\ndog yes\n", "--skip 1", ["pet", "ok"]),
+        ("city\nParis, F\nRome, I\nRome, I\nBern, CH\n", "--sep none", ["city"]),
+    ],
+)
+def test_a_line_above_pairs_may_be_a_title_or_the_only_heading(file, text, way_out, names):
+    assert way_out in refusal("describe", file(text))
+    read = ask("describe", file(text), *way_out.split())
+    assert (read["n"], [variable["name"] for variable in read["variables"]]) == (4, names)

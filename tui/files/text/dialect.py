@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -91,14 +92,43 @@ def choose_dialect(text: str, separator: str | None, name: str) -> Dialect:
     # The check comes before the library. Left to choose among all marks, a library now and then
     # picks one that does not split the header, and the file would pass for a single column.
     if marks := [split.mark for split in splits if split.parts_the_table]:
+        if marks == [","] and _may_be_one_column(lines, ", ", longest_name=2):
+            raise _title_or_heading(name)
         return Dialect(marks[0] if len(marks) == 1 else _detected(text, marks, name))
     if splitter := aligned_splitter(lines):
         return Dialect(splitter=splitter)
+    if _may_be_one_column(lines, " "):
+        raise _title_or_heading(name)
     for split in splits:
         if split.header == 0 and sum(len(row) > 1 for row in split.body) > 1:
             doubt = f"{MARKS[split.mark].capitalize()} split the first line of {name}, but not many"
             raise _doubt(f"{doubt} of the others.", [split.mark])
     return Dialect()
+
+
+def _may_be_one_column(lines: list[str], gap: str, longest_name: float = math.inf) -> bool:
+    """A line directly above pairs: a title over two columns, or the name of labels in two parts.
+
+    The first pair could be a header only if neither of its parts recurs, and others repeat.
+    """
+    above, *pairs = [line.strip().split(gap) for line in "\n".join(lines).strip().split("\n")]
+    if len(above) == 2 or len(gap.join(above).split()) > longest_name:
+        return False
+    if len(pairs) < 4 or any(len(pair) != 2 for pair in pairs):
+        return False
+    columns = zip(*pairs, strict=True)
+    return all(first not in rest and len(set(rest)) < len(rest) for first, *rest in columns)
+
+
+def _title_or_heading(name: str) -> Ambiguous:
+    return Ambiguous(
+        f"The first line of {name} may be a title, or its only heading.",
+        "Give --skip 1 if it is a title over two columns, or --sep none if there is only one.",
+        [
+            Choice("It is a title over two columns", {"skip": 1}),
+            Choice("There is one column", {"sep": "none"}),
+        ],
+    )
 
 
 class _Split:
