@@ -14,6 +14,7 @@ from solvers.names import find, listed, natural_key, tidy
 
 Floats: TypeAlias = NDArray[np.float64]
 Codes: TypeAlias = NDArray[np.int32]
+Mask: TypeAlias = NDArray[np.bool_]
 Kind: TypeAlias = Literal["counts", "weights", "probabilities"]
 
 MISSING = -1
@@ -132,7 +133,7 @@ class Counts:
         variables = [self.variables[axis] for axis in axes]
         return self.tally(variables, self.rows[:, list(axes)], self.counts, self.kind)
 
-    def keep(self, rows: NDArray[np.bool_]) -> Self:
+    def keep(self, rows: Mask) -> Self:
         """Only the distinct rows that the mask picks."""
         return type(self)(self.variables, self.rows[rows], self.counts[rows], self.kind)
 

@@ -12,11 +12,11 @@ from solvers.bayes.case import Case
 from solvers.bayes.evidence import case_name, case_title, naive_working, observed_working
 from solvers.bayes.model import NaiveBayes, guesses
 from solvers.bayes.sample import Sample
-from solvers.counts import MISSING, Codes, Floats
+from solvers.counts import MISSING, Codes, Floats, Mask
 from solvers.job import Job
 from solvers.numbers import Number, Style
 from solvers.query.language import Query, Term
-from solvers.query.layout import Layout, Mask
+from solvers.query.layout import Layout
 from solvers.query.people import is_thin, portion
 from solvers.query.tables import EMPTY_NOTE, THIN_NOTE, share_cell
 from solvers.working import Cell, Equation, Table, Words, Working

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from solvers.counts import Floats
+from solvers.counts import Floats, Mask
 from solvers.em.estimates import Estimates
 from solvers.em.fit import Fit
 from solvers.em.incidence import Incidence
 from solvers.em.model import Model, Quantities
-from solvers.em.sample import Mask, Sample
+from solvers.em.sample import Sample
 from solvers.errors import InputError
 from solvers.numbers import Amount, Probability, divided, exact, share
 from solvers.query.language import Query, Term

@@ -2,8 +2,6 @@
 
 import math
 
-import numpy as np
-
 from solvers.counts import Counts, Floats
 from solvers.em.request import EmRequest
 from solvers.errors import InputError
@@ -28,4 +26,4 @@ def em_beside(counts: Counts, query: Query, digits: int = 4) -> Job[Floats | Non
     except InputError:
         return None
     trusted = solution.converged and solution.fit.checked
-    return np.array(solution.answers[0].p) if trusted else None
+    return solution.answers[0].p if trusted else None

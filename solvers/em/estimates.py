@@ -5,11 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
-from solvers.counts import Floats
+from solvers.counts import Floats, Mask
 from solvers.em.fit import Fit
 from solvers.em.full_table import FullTable
 from solvers.em.model import Quantities
-from solvers.em.sample import Mask
 from solvers.statistics import Z95
 
 _NUDGE = 1e-5

@@ -8,13 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from solvers.counts import Floats
+from solvers.counts import Floats, Mask
 from solvers.em.climb import Goal, Summit, climb
 from solvers.em.exact import Fractions, exact_limit
 from solvers.em.full_table import FullTable
 from solvers.em.information import Information, affordable, amid_the_maxima, information
 from solvers.em.model import Expectation, Model
-from solvers.em.sample import Mask
 from solvers.em.start import Start
 from solvers.job import Job, Progress, relayed
 

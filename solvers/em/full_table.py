@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from solvers.counts import Codes, Floats
+from solvers.counts import Codes, Floats, Mask
 from solvers.em.incidence import Incidence
 from solvers.em.model import Expectation, Model
-from solvers.em.sample import Mask, Sample
+from solvers.em.sample import Sample
 from solvers.errors import InputError
 from solvers.names import counted
 

@@ -7,8 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from solvers.counts import Codes
-from solvers.em.sample import Mask
+from solvers.counts import Codes, Mask
 from solvers.errors import InputError
 
 MAX_SLOTS, MAX_COST = 30_000_000, 90_000_000

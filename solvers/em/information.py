@@ -4,10 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from solvers.counts import Floats
+from solvers.counts import Floats, Mask
 from solvers.em.full_table import FullTable
 from solvers.em.model import Model
-from solvers.em.sample import Mask
 
 MAX_DIRECTIONS = 1300
 _MAX_COST, _MAX_NUMBERS = 3e8, 1e7

@@ -6,10 +6,10 @@ from itertools import combinations
 
 import numpy as np
 
-from solvers.counts import MAX_CELLS, MISSING, Codes, Floats
+from solvers.counts import MAX_CELLS, MISSING, Codes, Floats, Mask
 from solvers.em.model import Expectation, Model
 from solvers.em.one_hot import OneHot
-from solvers.em.sample import Mask, Sample
+from solvers.em.sample import Sample
 from solvers.errors import InputError
 from solvers.names import counted
 

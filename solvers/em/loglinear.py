@@ -9,10 +9,10 @@ from typing import TypeAlias
 
 import numpy as np
 
-from solvers.counts import Floats
+from solvers.counts import Floats, Mask
 from solvers.em.full_table import FullTable
 from solvers.em.model import Chart, on_boundary
-from solvers.em.sample import Mask, Sample
+from solvers.em.sample import Sample
 from solvers.errors import InputError
 
 Margin: TypeAlias = tuple[int, ...]

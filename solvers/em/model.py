@@ -2,12 +2,13 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
+from copy import copy
 from typing import NamedTuple
 
 import numpy as np
 
-from solvers.counts import Codes, Floats
-from solvers.em.sample import Mask, Sample
+from solvers.counts import Codes, Floats, Mask
+from solvers.em.sample import Sample
 
 
 class Expectation(NamedTuple):
@@ -126,8 +127,8 @@ class Model(ABC):
 
     def reweighted(self, counts: Floats, prior: Floats) -> "Model":
         """The same model, with other weights on its rows and another prior."""
-        other = object.__new__(type(self))
-        other.__dict__ = self.__dict__ | {"counts": counts, "prior": prior, "has_prior": True}
+        other = copy(self)
+        other.counts, other.prior, other.has_prior = counts, prior, True
         return other
 
     @abstractmethod

@@ -5,17 +5,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 from itertools import combinations
-from typing import Self, TypeAlias
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from solvers.counts import MISSING, Codes, Counts, Variable
+from solvers.counts import MISSING, Codes, Counts, Mask, Variable
 from solvers.errors import InputError
 from solvers.names import tidy
 from solvers.query.language import Term
-
-Mask: TypeAlias = NDArray[np.bool_]
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,13 +10,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from solvers.counts import Variable
+from solvers.counts import Mask, Variable
 from solvers.numbers import Style
 from solvers.query.language import Query, Term, written
 from solvers.working import Cell, Table, Working
 from solvers.working.table import Combinations
-
-Mask = NDArray[np.bool_]
 
 _MOST_COLUMNS, _WIDEST_SIDE, _WIDE_LABEL = 8, 3, 12
 _CELLS_IN_VIEW = 4096

@@ -6,11 +6,10 @@ from typing import Self
 
 import numpy as np
 
-from solvers.counts import MISSING, Counts, Kind
+from solvers.counts import MISSING, Counts, Kind, Mask
 from solvers.names import counted
 from solvers.numbers import exact, rounded
 from solvers.query.language import Query, Term
-from solvers.query.layout import Mask
 
 THIN = 10
 """A share of fewer people than this is marked as thin."""

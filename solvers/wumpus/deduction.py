@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from solvers.counts import Mask
 from solvers.wumpus.board import BREEZY, VISITED, Board
-from solvers.wumpus.masks import Mask, beside, marked, neighbours
+from solvers.wumpus.masks import beside, marked, neighbours
 from solvers.wumpus.rules import Rules
 
 

@@ -6,9 +6,10 @@ from typing import Self, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from solvers.counts import Mask
 from solvers.wumpus.board import Room
 from solvers.wumpus.deduction import Deduction
-from solvers.wumpus.masks import Mask, beside
+from solvers.wumpus.masks import beside
 
 Indices: TypeAlias = NDArray[np.intp]
 

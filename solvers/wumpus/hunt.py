@@ -5,8 +5,9 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Self
 
+from solvers.counts import Mask
 from solvers.wumpus.board import SMELLY, VISITED, Board, Room
-from solvers.wumpus.masks import Mask, beside, marked, neighbours
+from solvers.wumpus.masks import beside, marked, neighbours
 
 
 @dataclass(frozen=True)

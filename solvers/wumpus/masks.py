@@ -1,13 +1,10 @@
 """Sets of rooms as arrays of booleans, top row first."""
 
-from typing import TypeAlias
-
 import numpy as np
 from numpy.typing import NDArray
 
+from solvers.counts import Mask
 from solvers.wumpus.board import Board, Room
-
-Mask: TypeAlias = NDArray[np.bool_]
 
 
 def marked(board: Board, *kinds: str) -> list[Mask]:

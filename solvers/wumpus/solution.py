@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Literal, Self, TypeAlias, get_args
 import numpy as np
 from numpy.typing import NDArray
 
+from solvers.counts import Mask
 from solvers.job import Job, finish
 from solvers.numbers import Number, Style
 from solvers.wumpus.arithmetic import ALMOST_ALWAYS, ALMOST_NEVER
@@ -17,7 +18,7 @@ from solvers.wumpus.count import Tally, count
 from solvers.wumpus.deduction import Deduction
 from solvers.wumpus.frontier import Frontiers, Indices
 from solvers.wumpus.hunt import Hunt
-from solvers.wumpus.masks import Mask, beside, rooms_in
+from solvers.wumpus.masks import beside, rooms_in
 from solvers.wumpus.rules import Rules
 
 if TYPE_CHECKING:

@@ -6,12 +6,11 @@ from functools import cached_property
 
 import numpy as np
 
-from solvers.counts import MISSING, Floats
+from solvers.counts import MISSING, Floats, Mask
 from solvers.em.explain import proofs
 from solvers.em.explain.counts import row_side
 from solvers.em.explain.story import Arrangement, Story, at, heaviest, with_the_rest
 from solvers.em.latent import LatentClasses
-from solvers.em.sample import Mask
 from solvers.em.start import Start
 from solvers.em.steps import Step
 from solvers.names import counted

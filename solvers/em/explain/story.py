@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from solvers.counts import Variable
+from solvers.counts import Mask, Variable
 from solvers.em.model import Model
-from solvers.em.sample import Mask
 from solvers.em.start import Start
 from solvers.em.steps import Step
 from solvers.names import counted

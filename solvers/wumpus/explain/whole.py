@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from solvers.counts import Mask
 from solvers.job import Job
 from solvers.names import counted
 from solvers.numbers import Style
@@ -9,7 +10,7 @@ from solvers.working import Block, Bullets, Heading, Line, Proof, Words, Working
 from solvers.wumpus.explain import pictures, proofs
 from solvers.wumpus.explain.frontier import explain_frontier
 from solvers.wumpus.explain.wording import advice, placing, sensing
-from solvers.wumpus.masks import Mask, beside, rooms_in
+from solvers.wumpus.masks import beside, rooms_in
 from solvers.wumpus.reasons import named, verb
 from solvers.wumpus.solution import LAYERS, Layer, Solution
 
