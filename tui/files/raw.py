@@ -12,7 +12,10 @@ from solvers.counts import Codes, Kind
 
 
 class Column(NamedTuple):
-    """Cells as their different labels, in the order they first occur, and an index into those."""
+    """Cells as their different labels, and an index into those.
+
+    In a pass that is `in_order`, the labels come in the order in which they first occur.
+    """
 
     labels: Sequence[str]
     codes: Codes

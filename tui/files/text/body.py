@@ -21,11 +21,13 @@ from tui.files.text.chunks import Chunk
 from tui.files.text.decoding import Decoder
 from tui.files.text.dialect import Dialect, Record
 from tui.files.text.layout import Layout
+from tui.files.text.packed import packed_columns
 
 BULK_BYTES = 600_000
 """Below this size, the csv module finishes before Polars has been imported."""
 
 _BLOCK_CELLS = 200_000
+_FEW_CHUNKS = 1 / 3
 _FOOTNOTE = re.compile(r"(?i)(?:(?:sources?|notes?)\s*:|[*†]\s*\w|\(\d+ rows?\b)")
 
 
@@ -38,21 +40,33 @@ class Body:
 
     def blocks(self, wanted: Pass) -> Iterator[Block]:
         text = self._chunks(wanted)
-        first = next(text)
-        text = chain([first], text)
-        small = len(first.data) <= BULK_BYTES
-        if not (small or self.dialect.splitter) and self.dialect.mark.isascii():
-            yield from self._bulk_blocks(text, wanted)
-            return
-        grouped = self.dialect.splitter and not wanted.in_order
+        mark = self.dialect.mark or "\x1f"
         for chunk in text:
-            yield from (self._grouped_blocks if grouped else self._exact_blocks)(chunk, wanted)
+            if self.dialect.splitter and not wanted.in_order:
+                yield from self._grouped_blocks(chunk, wanted)
+            elif self.dialect.splitter or not mark.isascii():
+                yield from self._exact_blocks(chunk, wanted)
+            elif block := self._packed_block(chunk, mark, wanted):
+                yield block
+            elif len(chunk.data) > BULK_BYTES:
+                yield from self._bulk_blocks(chain([chunk], text), mark, wanted)
+            else:
+                yield from self._exact_blocks(chunk, wanted)
 
-    def _bulk_blocks(self, text: Iterator[Chunk], wanted: Pass) -> Iterator[Block]:
+    def _packed_block(self, chunk: Chunk, mark: str, wanted: Pass) -> Block | None:
+        # Where the same answers come again and again, Polars repays its start in a few chunks.
+        if chunk.done < _FEW_CHUNKS and self.layout.repetitive(wanted.columns):
+            return None
+        if not (columns := packed_columns(chunk.data, mark, self.layout.width, wanted)):
+            return None
+        repeats = np.ones(len(columns[wanted.columns[0]].codes), np.int64)
+        return Block(columns, repeats, partial(self._place, [chunk]), chunk.done)
+
+    def _bulk_blocks(self, text: Iterator[Chunk], mark: str, wanted: Pass) -> Iterator[Block]:
         from tui.files.frames import columns_of
         from tui.files.text.bulk import BulkSplitter
 
-        splitter = BulkSplitter(self.dialect.mark or "\x1f", self.layout, wanted)
+        splitter = BulkSplitter(mark, self.layout, wanted)
         for batch, frame in splitter.frames(text):
             if frame is None:
                 yield from self._exact_blocks(batch[0], wanted)
