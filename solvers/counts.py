@@ -73,7 +73,9 @@ class Counts:
             raise InputError(f"A count must be zero or more, not {bad[0]:g}.")
         distinct, groups = distinct_rows(codes, [len(v.levels) for v in variables])
         totals = np.bincount(groups, amounts, len(distinct)).astype(np.float64, copy=False)
-        distinct, totals = distinct[totals > 0].astype(np.int32, copy=False), totals[totals > 0]
+        if not totals.all():
+            distinct, totals = distinct[totals > 0], totals[totals > 0]
+        distinct = distinct.astype(np.int32, copy=False)
         distinct.flags.writeable = totals.flags.writeable = False
         return cls(tuple(variables), distinct, totals, kind)
 
@@ -204,7 +206,7 @@ def distinct_rows(rows: Codes, shape: Sequence[int]) -> tuple[Codes, NDArray[np.
         size = len(distinct)
     sample = np.empty(size, np.intp)
     sample[groups] = np.arange(len(rows))
-    return rows[sample], groups
+    return rows.take(sample, axis=0), groups
 
 
 def _factorised(values: Any) -> tuple[list[object], NDArray[np.intp]]:

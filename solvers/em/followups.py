@@ -6,8 +6,9 @@ from dataclasses import replace
 from typing import NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
-from solvers.counts import MISSING, Counts, Variable
+from solvers.counts import MISSING, Counts, Floats, Variable
 from solvers.em.sample import Sample
 from solvers.errors import Ambiguous, Choice, InputError
 from solvers.names import counted
@@ -15,6 +16,7 @@ from solvers.query.language import Term, parse_conditions, quoted
 
 NOT_ASKED = "not asked"
 _FEWEST_PEOPLE, _STRAY_SHARE = 20, 1 / 20
+_BATCH = 50_000
 
 
 class Skip(NamedTuple):
@@ -110,16 +112,20 @@ def require_all_asked(sample: Sample, rules: tuple[str, ...]) -> None:
     if not blank.any():
         return
 
-    slots = answers.rows + (starts[:-1] + 1)  # A variable's first slot is its blank.
-    gave = np.bincount(slots.ravel(), people.repeat(len(answers.shape)), starts[-1])
+    def tally(rows: NDArray[np.intp]) -> Floats:
+        """The people behind each slot. A variable's first slot is its blank."""
+        totals, width = np.zeros(starts[-1]), len(answers.shape)
+        for some in np.array_split(rows, 1 + len(rows) * width // _BATCH):
+            slots = answers.rows[some] + (starts[:-1] + 1)
+            totals += np.bincount(slots.ravel(), people[some].repeat(width), len(totals))
+        return totals
+
+    gave = tally(np.arange(len(people)))
     blanks = gave[starts[:-1]]
     gave[starts[:-1]] = 0
     least = gave[gave >= _FEWEST_PEOPLE].min(initial=np.inf) * (1 - _STRAY_SHARE)
     for question in np.flatnonzero(blanks > least):
-        rows = np.flatnonzero(blank[:, question])
-        went_on = gave - np.bincount(
-            slots[rows].ravel(), people[rows].repeat(len(answers.shape)), starts[-1]
-        )
+        went_on = gave - tally(np.flatnonzero(blank[:, question]))
         silenced = (gave >= _FEWEST_PEOPLE) & (went_on < _STRAY_SHARE * gave)
         for slot in np.flatnonzero(silenced):
             axis = int(np.searchsorted(starts, slot, "right")) - 1
@@ -133,9 +139,9 @@ def require_all_asked(sample: Sample, rules: tuple[str, ...]) -> None:
 def _doubt(
     question: str,
     variable: Variable,
-    codes: np.ndarray,
-    gave: np.ndarray,
-    went_on: np.ndarray,
+    codes: NDArray[np.intp],
+    gave: Floats,
+    went_on: Floats,
     rules: tuple[str, ...],
 ) -> Ambiguous:
     levels = tuple(variable.levels[code] for code in codes)

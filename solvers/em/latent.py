@@ -16,7 +16,7 @@ from solvers.names import counted
 MAX_CLASSES = 50
 MAX_NUMBERS = 50_000_000
 _BATCH = 2000
-_TINY = 1e-300
+_TINY, _LEAST_LOG = 1e-300, -600
 
 
 class LatentClasses(Model):
@@ -80,8 +80,7 @@ class LatentClasses(Model):
         return self._posterior(theta, OneHot(rows, self.sample.answers.shape))[1]
 
     def expect(self, theta: Floats) -> Expectation:
-        people, log_chances = self._posterior(theta, self._gave)
-        people *= self.counts
+        people, log_chances = self._posterior(theta, self._gave, self.counts)
         by_level = self._onto_levels(theta, self._gave.back(people))
         counts = np.concatenate([people.sum(axis=1), by_level.ravel()])
         return Expectation(counts, float(self.counts @ log_chances))
@@ -152,17 +151,22 @@ class LatentClasses(Model):
         each_class = np.tile(np.concatenate(margins), self.classes)
         return np.concatenate([np.ones(self.classes), each_class]) / self.classes
 
-    def _posterior(self, theta: Floats, gave: OneHot) -> tuple[Floats, Floats]:
-        """In logs until the largest is taken out, since a product of many chances underflows."""
+    def _posterior(
+        self, theta: Floats, gave: OneHot, people: Floats | float = 1
+    ) -> tuple[Floats, Floats]:
+        """Each row's people, shared among the classes, and the log of the row's probability."""
         shares, profiles = self.split(theta)
         logs = gave.forward(np.log(self._onto_answers(profiles)))
         logs += np.log(np.maximum(shares, _TINY))[:, None]
-        largest = logs.max(axis=0)
-        logs -= largest
-        members = np.exp(np.maximum(logs, -600, out=logs), out=logs)
+        taken_out = 0
+        if logs.min(initial=0) < _LEAST_LOG:
+            # A product of many chances underflows, unless each row's largest is taken out.
+            taken_out = logs.max(axis=0)
+            np.maximum(logs - taken_out, _LEAST_LOG, out=logs)
+        members = np.exp(logs, out=logs)
         total = members.sum(axis=0)
-        members /= total
-        return members, largest + np.log(total)
+        members *= people / total
+        return members, taken_out + np.log(total)
 
     def _onto_answers(self, by_level: Floats) -> Floats:
         sums = np.add.reduceat(by_level[..., self._level], self._first_pair, axis=-1)

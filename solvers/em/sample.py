@@ -75,7 +75,8 @@ class Sample:
     @cached_property
     def used(self) -> Counts:
         """Those who answered something. The rest say nothing about the table."""
-        return self.answers.keep((self.answers.rows != MISSING).any(axis=1))
+        answered = (self.answers.rows != MISSING).any(axis=1)
+        return self.answers if answered.all() else self.answers.keep(answered)
 
     @property
     def names(self) -> tuple[str, ...]:
