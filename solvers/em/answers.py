@@ -34,6 +34,8 @@ def layout_for(sample: Sample, query: Query) -> Layout:
     layout = Layout(query.resolve(sample.variables), sample.variables)
     if len(layout.axes) > 30:
         raise InputError("That query has too many variables. The limit is 30.")
+    if sample.routing:
+        sample.routing.require_asked(layout.query)
     return layout
 
 

@@ -88,6 +88,8 @@ def why_no_test(fit: Fit) -> str:
         return f"the data holds {fit.model.sample.answers.kind}, not counts of people"
     if fit.model.has_prior:
         return "a prior moves the fit away from the maximum likelihood"
+    if fit.model.sample.routing:
+        return "some questions were not put to everyone"
     return "" if fit.converged else "the fit did not converge"
 
 

@@ -1,77 +1,37 @@
 """Questions that were never put to some people. Their blanks are not answers to fill in."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from solvers.counts import MISSING, Counts, Floats, Variable
+from solvers.em.routing import NOT_ASKED, Routing, Skip
 from solvers.em.sample import Sample
-from solvers.errors import Ambiguous, Choice, InputError
+from solvers.errors import Ambiguous, Choice
 from solvers.names import counted
-from solvers.query.language import Term, parse_conditions, quoted
+from solvers.query.language import Term, quoted
 
-NOT_ASKED = "not asked"
 _FEWEST_PEOPLE, _STRAY_SHARE = 20, 1 / 20
 _BATCH = 50_000
 
 
-class Skip(NamedTuple):
-    """`B if A=no`: the question B was not put to those who gave that answer to A."""
-
-    question: str
-    when: tuple[Term, ...]
-
-    @classmethod
-    def parse(cls, text: str, names: Sequence[str] = ()) -> Self:
-        """A question's own wording may hold "if", so a split that leaves one of `names` wins."""
-        known = {name.casefold() for name in names}
-        splits = [
-            (_unquoted(text[: word.start()].strip()), text[word.end() :])
-            for word in re.finditer(r"\sif\s", text, re.IGNORECASE)
-            if text[: word.start()].count('"') % 2 == 0
-        ]
-        if not splits:
-            raise InputError(f"Write --not-asked like 'B if A=no', not '{text}'.")
-        question, rest = next((each for each in splits if each[0].casefold() in known), splits[0])
-        return cls(question, parse_conditions(rest))
-
-    def __str__(self) -> str:
-        return f"{quoted(self.question)} if {', '.join(map(str, self.when))}"
-
-
 def mark_skipped(counts: Counts, rules: Sequence[str]) -> Counts:
     """The same rows in the same order, with the blanks that the rules cover made a level."""
-    skips = [Skip.parse(rule, counts.names) for rule in rules]
-    rows, variables = counts.rows.copy(), list(counts.variables)
-    for skip in skips:
-        levels = variables[axis := counts.axis(skip.question)].levels
-        if any(counts.axis(term.name) == axis for term in skip.when):
-            raise InputError(f"In '{skip}', a question cannot depend on its own answer.")
-        variables[axis] = Variable(counts.names[axis], tuple(dict.fromkeys((*levels, NOT_ASKED))))
-    # Over and over, since one skipped question can be the reason for skipping another.
-    for skip in skips * len(skips):
-        axis = counts.axis(skip.question)
-        skipped = rows[:, axis] == MISSING
-        for term in skip.when:
-            other = counts.axis(term.name)
-            skipped &= np.isin(rows[:, other], term.codes(variables[other]))
-        rows[skipped, axis] = variables[axis].levels.index(NOT_ASKED)
-    return replace(counts, variables=tuple(variables), rows=rows)
+    routing = Routing(counts.variables, rules)
+    rows = routing.marked(counts.rows, counts.rows == MISSING)
+    return replace(counts, variables=tuple(routing.variables), rows=rows)
 
 
 def with_skips(counts: Counts, rules: Sequence[str], either: str | None) -> Sample:
     """A sample in which "not asked" goes with just those whom the rules cover."""
     if not rules:
         return Sample.of(counts, either)
-    marked = mark_skipped(counts, rules)
-    sample = Sample.of(marked.select(range(len(marked.names))), either)
-    skips = [Skip.parse(rule, counts.names) for rule in rules]
-    for axis in sorted({counts.axis(skip.question) for skip in skips}):
-        own = [skip for skip in skips if counts.axis(skip.question) == axis]
+    sample = Sample.of(mark_skipped(counts, rules).select(range(len(counts.names))), either)
+    skips = Routing(counts.variables, rules).skips
+    for axis in sorted({axis for axis, _ in skips}):
+        own = [skip for question, skip in skips if question == axis]
         if NOT_ASKED not in counts.variables[axis].levels:
             sample = _always_when_skipped(_only_when_skipped(sample, axis, own), axis, own)
     return sample
@@ -154,11 +114,7 @@ def _doubt(
         "did. Were they not asked?",
         f"If so, give --not-asked '{typed}'. If their answers are just missing, give --all-asked.",
         [
-            Choice(f"Not asked: make '{NOT_ASKED}' a level", {"not_asked": (*rules, rule)}),
+            Choice("Not asked: do not fill those answers in", {"not_asked": (*rules, rule)}),
             Choice("Everyone was asked: estimate the missing answers", {"all_asked": True}),
         ],
     )
-
-
-def _unquoted(name: str) -> str:
-    return name[1:-1].replace('""', '"') if len(name) > 1 and name[0] == name[-1] == '"' else name

@@ -15,6 +15,7 @@ from solvers.job import Job
 Indices: TypeAlias = NDArray[np.intp]
 
 _CLASS = -1
+_REDRAWS = 1000
 
 
 def draw_parameters(fit: Fit, rng: np.random.Generator) -> Job[Floats]:
@@ -45,6 +46,26 @@ def complete(
 
     Returns, for each completed row in order: the row it came from, its levels and its count.
     """
+    if not (routing := model.sample.routing):
+        return _draw(model, theta, rows, counts, rng)
+    # Whoever answered a follow-up was asked it, so a draw that says otherwise is made again.
+    blank, left, kept = rows == MISSING, np.arange(len(rows)), []
+    known = routing.strays(np.where(rows < model.sample.shape, rows, MISSING), blank)
+    while left.size or not kept:
+        among, levels, split = _draw(model, theta, rows[left], counts, rng)
+        origin = left[among]
+        wrong = (routing.strays(levels, blank[origin]) & ~known[:, origin]).any(axis=0)
+        wrong &= len(kept) < _REDRAWS
+        kept.append((origin[~wrong], levels[~wrong], split[~wrong]))
+        left, counts = origin[wrong], split[wrong]
+    origin, levels, split = map(np.concatenate, zip(*kept, strict=True))
+    order = origin.argsort(kind="stable")
+    return origin[order], routing.marked(levels, blank[origin])[order], split[order]
+
+
+def _draw(
+    model: Model, theta: Floats, rows: Codes, counts: Indices, rng: np.random.Generator
+) -> tuple[Indices, Codes, Indices]:
     sample, draft = model.sample, _Draft(rows, counts, rng)
     if isinstance(model, LatentClasses):
         # Once the class is drawn, the questions are independent of each other.

@@ -18,6 +18,7 @@ from solvers.em.full_table import FullTable
 from solvers.em.latent import MAX_CLASSES, LatentClasses
 from solvers.em.loglinear import LogLinear, formula_terms
 from solvers.em.model import Model
+from solvers.em.routing import Routing
 from solvers.em.sample import Sample, answer_codes
 from solvers.em.solution import Solution
 from solvers.em.start import NAMED_STARTS, starts, typed_numbers
@@ -68,6 +69,11 @@ class EmRequest(Request[Counts]):
             raise InputError("--either needs the sign that parts the levels, as in --either '|'.")
         if self.class_counts and self.impossible:
             raise InputError("--impossible applies to a table. It cannot be used with --classes.")
+        if self.class_counts and self.not_asked and self.models:
+            raise InputError(
+                "With --not-asked, tables and classes describe different answers, so they cannot "
+                "be compared. Give --model or --classes."
+            )
         for formula in self.models:
             formula_terms(formula)
 
@@ -96,13 +102,18 @@ class EmRequest(Request[Counts]):
         sample = with_skips(counts, self.not_asked, self.either)
         if not self.all_asked:
             require_all_asked(sample, self.not_asked)
+        if self.class_counts and self.not_asked:
+            # As a level, "not asked" follows from another answer, and classes would find only that.
+            sample = Sample.of(counts, self.either)
+            return replace(sample, routing=Routing(sample.variables, self.not_asked))
         for text in self.impossible:
             sample = sample.without(parse_conditions(text))
         return sample
 
     def recode(self, counts: Counts, rows: Codes) -> Codes:
         """Rows over the variables of `counts`, as rows of the sample's answers."""
-        return answer_codes(mark_skipped(replace(counts, rows=rows), self.not_asked), self.either)
+        rules = () if self.class_counts else self.not_asked
+        return answer_codes(mark_skipped(replace(counts, rows=rows), rules), self.either)
 
     def candidates(self, sample: Sample) -> list[Model]:
         """The models to fit: one, or several to compare."""
@@ -145,7 +156,7 @@ class EmRequest(Request[Counts]):
 
     def _full(self, sample: Sample) -> Job[Fit | None]:
         """The full table, for the tests that need it, unless it would cost more than they tell."""
-        if sample.cells > _CHEAP_FULL_TABLE or self.prior or not sample.of_people:
+        if sample.cells > _CHEAP_FULL_TABLE or self.prior or not sample.of_people or sample.routing:
             return None
         try:
             model = FullTable(sample)

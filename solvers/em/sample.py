@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from solvers.counts import MISSING, Codes, Counts, Mask, Variable
+from solvers.em.routing import Routing
 from solvers.errors import InputError
 from solvers.names import tidy
 from solvers.query.language import Term
@@ -25,12 +26,14 @@ class Sample:
         fits: for each variable, (answers + 1, levels): the levels that each answer allows. The
             last row is the missing answer, so `MISSING` indexes it.
         impossible: combinations that cannot occur, each a mask of levels for some of the axes.
+        routing: set where questions that were not asked are blanks here, and not a level.
     """
 
     variables: tuple[Variable, ...]
     answers: Counts
     fits: tuple[Mask, ...]
     impossible: tuple[dict[int, Mask], ...] = ()
+    routing: Routing | None = None
 
     @classmethod
     def of(cls, counts: Counts, either: str | None = None) -> Self:

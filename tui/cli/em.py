@@ -31,7 +31,9 @@ Examples:
 @click.option("--prior", default=0.0, metavar="A", help="Add A to each cell's count.")
 @click.option("--either", metavar="SEP", help="With '|', the answer a|b means one of a and b.")
 @click.option("--impossible", multiple=True, metavar='"A=x, B=y"', help="These cannot go together.")
-@click.option("--not-asked", multiple=True, metavar='"B if A=no"', help="These blanks are a level.")
+@click.option(
+    "--not-asked", multiple=True, metavar='"B if A=no"', help="These blanks are not gaps."
+)
 @click.option("--all-asked", is_flag=True, help="Every blank is a missing answer.")
 @click.option("--model", "models", multiple=True, metavar='"A*B + C"', help="A log-linear model.")
 @click.option("--classes", metavar="K", help="Latent classes; a range such as 1-5 compares them.")

@@ -8,7 +8,7 @@ import numpy as np
 from solvers.counts import MISSING, Codes, Counts, distinct_rows
 from solvers.em import EmRequest, Solution
 from solvers.em.explain import remarks
-from solvers.em.impute import complete, draw_parameters
+from solvers.em.impute import Indices, complete, draw_parameters
 from solvers.em.latent import LatentClasses
 from solvers.errors import InputError
 from solvers.job import Job, Progress
@@ -82,10 +82,10 @@ class _Writing:
     def _answers(self, block: RowBlock) -> Codes:
         return self.solution.request.recode(self.counts, block.codes)
 
-    def _filled(self, block: RowBlock, levels: Codes, split: np.ndarray) -> list[Column]:
+    def _filled(self, block: RowBlock, levels: Codes, split: Indices) -> list[Column]:
         """Only the cells that were blank or coarsened change; the rest keep their very spelling."""
         cells = list(block.cells)
-        for axis, variable in enumerate(self.sample.variables):
+        for axis, variable in enumerate((self.sample.routing or self.sample).variables):
             place = self.rows.position(variable.name)
             assert place is not None
             said = np.array(

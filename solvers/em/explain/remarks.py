@@ -7,8 +7,8 @@ import numpy as np
 
 from solvers.em.explain.uncertainty import nobody_answered_both, why_no_errors, why_not_one_maximum
 from solvers.em.fit import Fit
-from solvers.em.followups import NOT_ASKED
 from solvers.em.latent import LatentClasses
+from solvers.em.routing import NOT_ASKED
 from solvers.em.solution import Solution
 from solvers.names import counted, listed
 
@@ -64,8 +64,9 @@ def options(solution: Solution) -> Iterator[str]:
             f"Impossible: {'; '.join(request.impossible)}. These cells stay at 0, take no share "
             "of any missing answer, and are not counted as parameters."
         )
+    blanks = "say nothing of the class" if sample.routing else f"are the level '{NOT_ASKED}'"
     for rule in request.not_asked:
-        yield f"Not asked: {rule}. Those blanks are the level '{NOT_ASKED}', and are not filled in."
+        yield f"Not asked: {rule}. Those blanks {blanks}, and are not filled in."
 
 
 def warnings(solution: Solution) -> Iterator[str]:

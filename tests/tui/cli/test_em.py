@@ -95,9 +95,10 @@ def test_imputation_is_seeded_and_changes_only_the_gaps(file):
     assert {row["A"] for row in rows if row["note"] == "n3"} == {"Yes "}
 
 
-def test_imputation_marks_those_who_were_not_asked(file):
+@pytest.mark.parametrize("model", [(), ("--classes", 1)])
+def test_imputation_marks_those_who_were_not_asked(file, model):
     path = file("eats,done\n" + "yes,rare\nyes,well\nyes,\nno,\n" * 25)
-    rows = rows_of(show("em", path, "--not-asked", "done if eats=no", "--impute", 2))
+    rows = rows_of(show("em", path, "--not-asked", "done if eats=no", "--impute", 2, *model))
     assert {(row["eats"], row["done"]) for row in rows} == {
         ("yes", "rare"),
         ("yes", "well"),

@@ -91,7 +91,7 @@ def answers_form(counts: Counts, request: EmRequest) -> Form[EmRequest]:
         Field(
             "Not asked",
             "; ".join(request.not_asked),
-            "B if A=no makes those blanks a level of their own. Put ; between rules.",
+            "B if A=no keeps those blanks from being filled in. Put ; between rules.",
         ),
         Field(
             "Other blanks",
