@@ -13,6 +13,8 @@ from solvers.em.model import Model
 from solvers.job import Job
 
 Indices: TypeAlias = NDArray[np.intp]
+Completed: TypeAlias = tuple[Indices, Codes, Indices]
+"""For each completed row: the row that it came from, its levels and its count."""
 
 _CLASS = -1
 _REDRAWS = 1000
@@ -41,15 +43,13 @@ def draw_parameters(fit: Fit, rng: np.random.Generator) -> Job[Floats]:
 
 def complete(
     model: Model, theta: Floats, rows: Codes, counts: Indices, rng: np.random.Generator
-) -> tuple[Indices, Codes, Indices]:
-    """Fill in rows of answers, a question at a time. A row with a count is split at random.
-
-    Returns, for each completed row in order: the row it came from, its levels and its count.
-    """
+) -> Completed:
+    """Fill in rows of answers, a question at a time. A row with a count is split at random."""
     if not (routing := model.sample.routing):
         return _draw(model, theta, rows, counts, rng)
     # Whoever answered a follow-up was asked it, so a draw that says otherwise is made again.
-    blank, left, kept = rows == MISSING, np.arange(len(rows)), []
+    blank, left = rows == MISSING, np.arange(len(rows))
+    kept: list[Completed] = []
     known = routing.strays(np.where(rows < model.sample.shape, rows, MISSING), blank)
     while left.size or not kept:
         among, levels, split = _draw(model, theta, rows[left], counts, rng)
@@ -65,7 +65,7 @@ def complete(
 
 def _draw(
     model: Model, theta: Floats, rows: Codes, counts: Indices, rng: np.random.Generator
-) -> tuple[Indices, Codes, Indices]:
+) -> Completed:
     sample, draft = model.sample, _Draft(rows, counts, rng)
     if isinstance(model, LatentClasses):
         # Once the class is drawn, the questions are independent of each other.
