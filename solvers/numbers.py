@@ -9,6 +9,7 @@ import re
 from dataclasses import dataclass
 from decimal import MIN_EMIN, ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
+from functools import cached_property
 from typing import TypeAlias
 
 from solvers.errors import InputError
@@ -39,6 +40,8 @@ def exact(amount: float) -> Amount:
 
 def divided(part: Amount, whole: Amount) -> Probability:
     """Exact if both numbers are; undefined when there is nothing to divide by."""
+    if isinstance(part, int) and isinstance(whole, int) and whole:
+        return Fraction(part, whole)  # Three times as quick, in the usual case.
     return Fraction(1) * part / whole if whole else None
 
 
@@ -85,18 +88,19 @@ def fraction_text(number: Number) -> str | None:
 
 def rounded(number: Amount, digits: int) -> str:
     """To `digits` decimals, with halves going away from zero."""
-    if isinstance(number, float):
-        if math.isnan(number):
-            return UNDEFINED
-        if math.isinf(number):
-            return "∞" if number > 0 else "−∞"
-        # Float arithmetic may leave a true half just short; 15 figures put it back.
-        decimal = _HALF_UP.quantize(Decimal(f"{number:.15g}"), Decimal(1).scaleb(-digits))
+    near: float | Decimal
+    if not isinstance(number, float):
+        top, bottom = number.numerator, number.denominator
+        units = (2 * abs(top) * 10**digits + bottom) // (2 * bottom)
+        near = Decimal(units if top > 0 else -units).scaleb(-digits, _HALF_UP)
+    elif not math.isfinite(number):
+        return UNDEFINED if math.isnan(number) else "∞" if number > 0 else "−∞"
+    elif abs((scaled := abs(float(number)) * 10**digits) % 1 - 0.5) > scaled * 1e-14:
+        near = number  # Nowhere near a half, so the format rounds it rightly, and far quicker.
     else:
-        top, bottom = abs(number.numerator) * 10**digits, number.denominator
-        units = (2 * top + bottom) // (2 * bottom)
-        decimal = Decimal(units if number > 0 else -units).scaleb(-digits, _HALF_UP)
-    return f"{decimal:zf}".replace("-", "−")
+        # Float arithmetic may leave a true half just short; 15 figures put it back.
+        near = _HALF_UP.quantize(Decimal(f"{number:.15g}"), Decimal(1).scaleb(-digits))
+    return f"{near:z.{digits}f}".replace("-", "−")
 
 
 @dataclass(frozen=True)
@@ -124,24 +128,38 @@ class Style:
         return f"≈{text}" if self.fractions and math.isfinite(number) else text
 
     def significant(self, number: Number) -> str:
-        """Like a call, but what is nearly 0 or 1 keeps its figures: `3.100e−7`, `0.99997`."""
-        if not number or not abs(number) < 10 ** -max(1, self.digits - 2):
-            doubtful = number is not None and 0 < number < 1
-            places = range(self.digits, MAX_DIGITS + 1) if doubtful else ()
-            return self(
-                number, next((d for d in places if float(rounded(number or 0, d)) % 1), None)
-            )
-        if self.fractions and fraction_text(number):
+        """Like a call, but what is nearly 0 or 1 keeps its figures: `3.100e−7`, `0.99997`.
+
+        What is nearer to 1 than any number of decimals can show is `≈1`.
+        """
+        if not number or (self.fractions and fraction_text(number)):
             return self(number)
-        top, bottom = number.as_integer_ratio()
-        figures = Context(max(2, self.digits), ROUND_HALF_UP, MIN_EMIN).divide(top, bottom)
-        if figures.adjusted() >= -4:
-            return self(number, max(2, self.digits) - 1 - figures.adjusted())
-        text = f"{figures:.{max(1, self.digits - 1)}e}".replace("-", "−")
-        return f"≈{text}" if self.fractions else text
+        if abs(number) < 10 ** -max(1, self.digits - 2):
+            return self._small(number)
+        if not 0 < number < 1:
+            return self(number)
+        for digits in range(self.digits, MAX_DIGITS + 1):
+            if float(rounded(number, digits)) % 1:
+                return self(number, digits)
+        return "≈1"
 
     def literal(self, number: Number) -> str:
         """For a number in a sum: one that is exactly a short decimal prints as that, `0.0064`."""
         if isinstance(number, Fraction) and not self.fractions and not 10**8 % number.denominator:
             return rounded(number, 8).rstrip("0").rstrip(".")
         return self.significant(number)
+
+    def _small(self, number: Amount) -> str:
+        context = self._figures
+        if isinstance(number, float):
+            figures = context.create_decimal_from_float(number)
+        else:
+            figures = context.divide(*number.as_integer_ratio())
+        if (exponent := figures.adjusted()) >= -4:
+            return self(number, context.prec - 1 - exponent)
+        text = f"{figures:.{context.prec - 1}e}".replace("-", "−")
+        return f"≈{text}" if self.fractions else text
+
+    @cached_property
+    def _figures(self) -> Context:
+        return Context(max(2, self.digits), ROUND_HALF_UP, MIN_EMIN)

@@ -1,7 +1,7 @@
 """One case: its evidence, and its posterior worked exactly."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from fractions import Fraction
@@ -14,8 +14,9 @@ from solvers.errors import InputError
 from solvers.names import find, tidy
 from solvers.numbers import Probability, Style, share
 from solvers.query.language import Term
-from solvers.request import json_cell
 from solvers.working import Working
+from solvers.working.coded import Coded
+from solvers.working.json_cells import JsonCells, json_p
 
 _MISSPELT = 0.8
 
@@ -124,15 +125,16 @@ class Case:
     def asked(self, group: int | None) -> Term:
         return Term.at(self.model.sample.target, group)
 
-    def cells(self, style: Style) -> list[dict[str, Any]]:
+    def cells(self, style: Style) -> JsonCells:
         """The posterior as JSON."""
-        levels = {each.name: each.levels[0] for each in self.evidence.values()}
-        target, cells = self.model.sample.target, []
-        for group, level in enumerate(target.levels):
-            cell = json_cell(levels | {target.name: level}, self.shares[group], style)
+        known = (Variable(each.name, each.levels) for each in self.evidence.values())
+        return JsonCells([*known, self.model.sample.target], {}, Coded(list(self.numbers(style))))
+
+    def numbers(self, style: Style) -> Iterator[dict[str, Any]]:
+        """What JSON says of each class."""
+        for group, p in enumerate(self.shares):
             observed = self.observed(group)
-            cells.append(cell | {"observed": None if observed is None else float(observed)})
-        return cells
+            yield json_p(p, style) | {"observed": None if observed is None else float(observed)}
 
     def _repr_markdown_(self) -> str:
         from solvers.bayes.evidence import posterior_table

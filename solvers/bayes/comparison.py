@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
@@ -20,6 +20,8 @@ from solvers.query.layout import Layout
 from solvers.query.people import is_thin, portion
 from solvers.query.tables import EMPTY_NOTE, THIN_NOTE, share_cell
 from solvers.working import Cell, Equation, Table, Words, Working
+from solvers.working.coded import Coded
+from solvers.working.json_cells import JsonCells
 
 MAX_TABLE = 100_000
 OBSERVED, NAIVE, ERROR, SCORE = "observed", "naive Bayes", "error", "score"
@@ -150,15 +152,16 @@ class Comparison:
             apart=True,
         )
 
-    def cells(self, style: Style) -> list[dict[str, Any]] | None:
+    def cells(self, style: Style) -> JsonCells | None:
         """Every case and class as JSON, unless they are too many."""
         if not self.whole:
             return None
-        if style.fractions:
-            return [cell for i in range(len(self.cases)) for cell in self.case(i).cells(style)]
-        layout = Layout(self.query(), self.model.sample.counts.variables)
-        columns = layout.every_levels(), nullable(np.exp(self.logs)), nullable(self.observed)
-        return [{"levels": a, "p": p, "observed": o} for a, p, o in zip(*columns, strict=True)]
+        variables = Layout(self.query(), self.model.sample.counts.variables).labelling
+        if not style.fractions:
+            numbers = {"p": np.exp(self.logs).ravel(), "observed": self.observed.ravel()}
+            return JsonCells(variables, numbers)
+        cells = (cell for i in range(len(self.cases)) for cell in self.case(i).numbers(style))
+        return JsonCells(variables, {}, Coded(list(cells)))
 
     def _listed(self, cells: Mapping[str, Callable[[int, int], Cell]], group: int | None) -> Table:
         sample = self.model.sample
@@ -188,7 +191,7 @@ class Comparison:
         """Exact, except where the fraction would be both slow and far too long to print."""
         if len(self.model.sample.features) <= _MOST_FEATURES:
             return self.case(index).shares[group]
-        return nullable(np.exp(self.logs[index]))[group]
+        return math.exp(self.logs[index, group]) if self.answered[index] else None
 
     def _observed(self, index: int, group: int) -> Cell:
         kind = self.model.sample.counts.kind
@@ -236,10 +239,6 @@ class Comparison:
 
     def _repr_markdown_(self) -> str:
         return self.table(group=self.model.sample.positive)._repr_markdown_()
-
-
-def nullable(values: Floats) -> list[float | None]:
-    return [None if math.isnan(value) else value for value in values.ravel().tolist()]
 
 
 def _commonest(sample: Sample) -> tuple[Codes, Floats]:

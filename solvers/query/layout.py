@@ -1,10 +1,7 @@
 """The part of answering `P(…)` that is the same on any distribution, counted or fitted."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import lru_cache
-from itertools import product
-from operator import mul
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,10 +11,10 @@ from solvers.counts import Mask, Variable
 from solvers.numbers import Style
 from solvers.query.language import Query, Term, written
 from solvers.working import Cell, Table, Working
+from solvers.working.coded import Keys
 from solvers.working.table import Combinations
 
 _MOST_COLUMNS, _WIDEST_SIDE, _WIDE_LABEL = 8, 3, 12
-_CELLS_IN_VIEW = 4096
 
 
 class Pivot(NamedTuple):
@@ -76,11 +73,11 @@ class Layout:
         """Each variable that ranges or is set by `=`, with its level in one cell."""
         return self._fixed | self._at(index)
 
-    def every_levels(self) -> Iterator[dict[str, str]]:
-        """The `levels` of each cell in turn, made faster than one by one."""
-        fixed, names = self._fixed, self._cells.names
-        for labels in product(*(variable.levels for variable in self.ranging)):
-            yield fixed | dict(zip(names, labels, strict=True))
+    @property
+    def labelling(self) -> tuple[Variable, ...]:
+        """The variables whose combinations are the `levels` of each cell in turn."""
+        fixed = (item for item in self._fixed.items() if item[0] not in self._cells.names)
+        return *(Variable(name, (level,)) for name, level in fixed), *self.ranging
 
     def cell_query(self, index: int) -> Query:
         """What one cell answers: `P(Survival=yes | Class=1st, Age=adult)`."""
@@ -111,29 +108,28 @@ class Layout:
         pivot: Pivot | None = None,
         note: str = "",
         apart: bool = False,
+        keys: Callable[[str], Keys] = lambda _: (),
     ) -> Table:
         """The cells under nested headers, with a column for each measure of a cell.
 
         `measures` maps a heading to a function of the cell's index. `explain` is given the index,
         the heading and a style. With `apart`, each measure has its own block of columns.
+        `keys` gives, for a heading, arrays over the cells that say which of them are equal.
         """
         pivot, headings = pivot or self.pivot(len(measures)), tuple(measures)
         variable = {each.name: each for each in self.ranging}
         side, top = ([variable[name] for name in names] for names in pivot)
         side = side or [Variable("event", (written(self.query.of),))]
         layer = 0 if apart else len(top)
-        if measured := len(headings) > 1 or not top:
+        if len(headings) > 1 or not top:
             top.insert(layer, Variable("", headings))
         rows, columns = Combinations(side), Combinations(top)
-        # How far a cell's index moves for each level of each layer.
-        strides = [self.index([n == name for n in variable]) for name in rows.names + columns.names]
+        down, along = self._offsets(side), self._offsets(top)
+        inside = math.prod(len(each.levels) for each in top[layer + 1 :])
 
         def locate(row: int, column: int) -> tuple[int, str]:
-            across = columns.codes(column)
-            index: int = sum(map(mul, rows.codes(row) + across, strides))
-            return index, headings[across[layer] if measured else 0]
+            return down.item(row) + along.item(column), headings[column // inside % len(headings)]
 
-        @lru_cache(_CELLS_IN_VIEW)
         def cell(row: int, column: int) -> Cell:
             index, heading = locate(row, column)
             return measures[heading](index)
@@ -142,8 +138,20 @@ class Layout:
             assert explain
             return explain(*locate(row, column), style)
 
-        why = working if explain else None
-        return Table(title, rows.names, rows, columns.names, columns, cell, why, note, headings[0])
+        def in_column(column: int) -> Keys:
+            first, heading = locate(0, column)
+            return [key[first + down] for key in keys(heading)]
+
+        sides = rows.names, rows, columns.names, columns
+        return Table(title, *sides, cell, explain and working, note, headings[0], in_column)
+
+    def _offsets(self, layers: Sequence[Variable]) -> NDArray[np.intp]:
+        """What each combination of a table's layers adds to a cell's index."""
+        offsets = np.zeros(1, np.intp)
+        for layer in layers:
+            stride = self.index([variable is layer for variable in self.ranging])
+            offsets = np.add.outer(offsets, stride * np.arange(len(layer.levels))).ravel()
+        return offsets
 
     @property
     def _fixed(self) -> dict[str, str]:

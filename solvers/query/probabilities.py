@@ -14,14 +14,15 @@ from solvers.numbers import Probability, Style, share
 from solvers.query.language import Query
 from solvers.query.layout import Layout
 from solvers.query.people import Respondents, is_thin, json_amount, matching
-from solvers.request import json_cell
 from solvers.statistics import Z95
 from solvers.working import Table
+from solvers.working.coded import Coded, Keys
+from solvers.working.json_cells import JsonCells, json_p
 
 Show: TypeAlias = Literal["probabilities", "counts", "intervals"]
 SHOWS: tuple[Show, ...] = get_args(Show)
 
-MAX_ANSWERS = 1_000_000
+MAX_ANSWERS = 2**20
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,7 +66,7 @@ class Probabilities:
         return self.at(self.layout.index([v.code(chosen[i]) for i, v in enumerate(ranging)]))
 
     def at(self, index: int) -> Probability:
-        return share(self.count[index], self.of[index])
+        return share(self.count.item(index), self.of.item(index))
 
     def em_at(self, index: int) -> float | None:
         return None if self.em is None or np.isnan(self.em[index]) else float(self.em[index])
@@ -105,17 +106,31 @@ class Probabilities:
 
     def data(self, style: Style) -> dict[str, Any]:
         """The answer as JSON."""
-        kind, cells = self.counts.kind, []
-        amounts = zip(
-            self.layout.every_levels(), self.count.tolist(), self.of.tolist(), strict=True
+
+        def cell(index: int) -> dict[str, Any]:
+            count, of = self.count.item(index), self.of.item(index)
+            return {
+                **json_p(self.at(index), style),
+                "count": json_amount(count),
+                "of": json_amount(of),
+                "interval": self.interval(index),
+                "thin": is_thin(of, self.counts.kind),
+                **({"em": self.em_at(index)} if self.respondents.left_out else {}),
+            }
+
+        cells = JsonCells(self.layout.labelling, {}, Coded.made(cell, self.layout.size, self.keys))
+        return {
+            "query": str(self.layout.query),
+            "n": self.respondents.counts.people,
+            "cells": cells,
+        }
+
+    @property
+    def keys(self) -> Keys:
+        """All that a cell's numbers depend on, unless logic settles some of them."""
+        return (
+            [] if self._repeats else [self.count, self.of, *([] if self.em is None else [self.em])]
         )
-        for index, (levels, count, of) in enumerate(amounts):
-            cell = json_cell(levels, share(count, of), style)
-            cell |= {"count": json_amount(count), "of": json_amount(of)}
-            cell |= {"interval": self.interval(index), "thin": is_thin(of, kind)}
-            cells.append(cell | {"em": self.em_at(index)} if self.respondents.left_out else cell)
-        n = self.respondents.counts.people
-        return {"query": str(self.layout.query), "n": n, "cells": cells}
 
     @cached_property
     def _repeats(self) -> bool:

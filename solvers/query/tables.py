@@ -31,7 +31,9 @@ def probability_table(answer: Probabilities, show: Show, across: Sequence[str] |
     }[show]()
     pivot = answer.layout.pivot(len(measures), across)
     explain, note = partial(cell_working, answer), _note(answer, show)
-    return answer.layout.table(answer.title, measures, explain, pivot, note)
+    return answer.layout.table(
+        answer.title, measures, explain, pivot, note, keys=lambda _: answer.keys
+    )
 
 
 def detail_table(answer: Probabilities) -> Table:

@@ -1,15 +1,19 @@
 """A working as Markdown with mathematics. It lives here so that notebooks can display results."""
 
 import re
+from itertools import chain
 
 from solvers.names import printable
 from solvers.numbers import Style
 from solvers.working.blocks import Block, Boards, Bullets, Equation, Heading, Proof, Working
 from solvers.working.notation import Notation
-from solvers.working.table import Table
+from solvers.working.table import Cell, Table, relabelled
 from solvers.working.tex import Tex
 
 _ONE_LINE = 90
+_IN_TEXT = str.maketrans(
+    {"&": "&amp;", "<": "&lt;", ">": "&gt;", **{char: "\\" + char for char in "\\`*_[]|$~#^"}}
+)
 # As commands, these mean nothing to a reader that passes over the mathematics as plain Markdown.
 _IN_MATHEMATICS = {
     "\\": r"\backslash ",
@@ -61,21 +65,22 @@ def _display(reason: str, tex: str) -> str:
 
 
 def _table(table: Table, style: Style) -> str:
+    def text(cell: Cell) -> str:
+        return _text(f"{cell.text(style)} {cell.mark}".strip())
+
     columns = range(len(table.columns))
-    rows = [[*table.row_names, *map(table.heading, columns)]]
-    for row, labels in enumerate(table.rows):
-        cells = [table.cell(row, column) for column in columns]
-        rows.append([*labels, *(f"{cell.text(style)} {cell.mark}".strip() for cell in cells)])
-    lines = [[_text(text) for text in row] for row in rows]
-    lines.insert(1, [":--"] * len(table.row_names) + ["--:"] * len(columns))
+    header = tuple(map(_text, [*table.row_names, *map(table.heading, columns)]))
+    rule = (":--",) * len(table.row_names) + ("--:",) * len(columns)
+    texts = (table.column(column).map(text).items() for column in columns)
+    rows = zip(relabelled(table.rows, _text), *texts, strict=True)
+    lines = chain([header, rule], (row[0] + row[1:] for row in rows))
     body = "\n".join(f"| {' | '.join(line)} |" for line in lines)
     title = f"**{_text(table.title).strip()}**" if table.title else ""
     return "\n\n".join(filter(None, [title, body, _paragraph(table.note)]))
 
 
 def _text(text: str) -> str:
-    text = printable(text).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
-    return re.sub(r"[\\`*_\[\]|$~#^]", r"\\\g<0>", text)
+    return printable(text).translate(_IN_TEXT)
 
 
 def _paragraph(text: str) -> str:

@@ -1,14 +1,16 @@
 """Tables with nested headers. Cells are made on demand, so a table of any size is cheap to hold."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from functools import cache
+from itertools import groupby, product
 from typing import TYPE_CHECKING, NamedTuple, Self, TypeAlias, overload
 
 from solvers.counts import Variable
 from solvers.names import printable
 from solvers.numbers import Number, Style
+from solvers.working.coded import Coded, Keys
 
 if TYPE_CHECKING:
     from solvers.working.blocks import Working
@@ -43,7 +45,8 @@ class Bar(NamedTuple):
         return "".join(line)
 
 
-@dataclass(frozen=True)
+# Never changed, but a frozen one takes five times as long to make.
+@dataclass(slots=True)
 class Cell:
     """A number, some text or a bar.
 
@@ -68,15 +71,16 @@ class Cell:
 
     def text(self, style: Style) -> str:
         """The value as it prints, without its mark."""
-        if isinstance(self.value, str):
-            return printable(self.value)
-        if isinstance(self.value, Bar):
-            return self.value.draw(BAR_WIDTH)
-        if self.signed and self.value is not None:
-            change = float(self.value)
+        value = self.value
+        if isinstance(value, str):
+            return printable(value)
+        if isinstance(value, Bar):
+            return value.draw(BAR_WIDTH)
+        if self.signed and value is not None:
+            change = float(value)
             arrow = "" if abs(change) < 1e-14 else "▲" if change > 0 else "▼"
             return arrow + Style(style.digits)(abs(change))
-        return style.significant(self.value) if self.significant else style(self.value, self.digits)
+        return style.significant(value) if self.significant else style(value, self.digits)
 
 
 @dataclass(frozen=True)
@@ -89,6 +93,8 @@ class Table:
         explain: the working of the cell at a row and column.
         note: a line under the table, such as the key to its marks.
         value: what the cells hold, which heads their column in CSV if no layer lists measures.
+        keys: for a column, arrays that say which of its rows hold equal cells. A table that may
+            be very long gives them, so that printing it makes each distinct cell only once.
     """
 
     title: str
@@ -100,6 +106,7 @@ class Table:
     explain: Explain | None = None
     note: str = ""
     value: str = "p"
+    keys: Callable[[int], Keys] | None = None
 
     @classmethod
     def of(
@@ -127,13 +134,10 @@ class Table:
         runs = groupby(self.columns[column][: layer + 1] for column in columns)
         return [(labels[-1], len(list(run))) for labels, run in runs]
 
-    def stub(self, row: int, first: int = 0) -> Labels:
-        """A row's labels, blank where they only repeat the row above. Row `first` has them all."""
-        labels, above = self.rows[row], self.rows[row - 1] if row > first else ()
-        return tuple(
-            "" if labels[: layer + 1] == above[: layer + 1] and layer < len(labels) - 1 else label
-            for layer, label in enumerate(labels)
-        )
+    def column(self, column: int) -> Coded[Cell]:
+        """Every row's cell."""
+        cell, keys = self.cell, self.keys(column) if self.keys else ()
+        return Coded.made(lambda row: cell(row, column), len(self.rows), keys)
 
     def heading(self, column: int) -> str:
         """A column's labels on one line, for formats that cannot nest: `Sex=male, Age=child`."""
@@ -172,6 +176,9 @@ class Combinations(Side):
         self.variables = tuple(variables)
         self.names = tuple(variable.name for variable in variables)
 
+    def __iter__(self) -> Iterator[Labels]:
+        return product(*(variable.levels for variable in self.variables))
+
     def codes(self, index: int) -> tuple[int, ...]:
         """The level codes of one combination."""
         codes = []
@@ -182,3 +189,22 @@ class Combinations(Side):
 
     def _levels(self, index: int) -> Labels:
         return tuple(v.levels[c] for v, c in zip(self.variables, self.codes(index), strict=True))
+
+
+def relabelled(side: Sequence[Labels], change: Callable[[str], str]) -> Iterator[Labels]:
+    """With every label changed, as a format needs. Each distinct one is changed only once."""
+    if isinstance(side, Combinations):
+        return product(*(map(change, variable.levels) for variable in side.variables))
+    change = cache(change)
+    return (tuple(map(change, labels)) for labels in side)
+
+
+def without_repeats(rows: Iterable[Labels]) -> Iterator[Labels]:
+    """With the outer labels blank where they only repeat the row above."""
+    above: Labels = ()
+    for labels in rows:
+        same, outer = 0, len(above) - 1
+        while same < outer and labels[same] == above[same]:
+            same += 1
+        yield ("",) * same + labels[same:] or ("",)
+        above = labels

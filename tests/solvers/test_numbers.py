@@ -1,3 +1,4 @@
+import math
 from decimal import ROUND_HALF_UP, Decimal
 from fractions import Fraction
 
@@ -7,7 +8,7 @@ from hypothesis import strategies as st
 
 from solvers import InputError, Style
 from solvers.names import find, natural_key
-from solvers.numbers import exact, parse_count, parse_number
+from solvers.numbers import exact, parse_count, parse_number, rounded
 
 
 @given(st.integers(0, 10**7), st.integers(0, 6))
@@ -15,6 +16,14 @@ def test_halves_round_up_in_fractions_and_in_floats(millionths, digits):
     expected = str((Decimal(millionths) / 10**6).quantize(Decimal(10) ** -digits, ROUND_HALF_UP))
     assert Style(digits)(Fraction(millionths, 10**6)) == expected
     assert Style(digits)(millionths / 10**6) == expected
+
+
+@given(st.integers(-(10**13), 10**13), st.integers(-40, 40), st.integers(0, 12))
+def test_floats_near_a_half_round_as_their_first_15_figures_do(units, steps, digits):
+    half = (units + 0.5) / 10**digits
+    for number in (half + steps * math.ulp(half), half * (1 + steps * 1e-9)):
+        expected = Decimal(f"{number:.15g}").quantize(Decimal(10) ** -digits, ROUND_HALF_UP)
+        assert rounded(number, digits) == f"{expected:zf}".replace("-", "−")
 
 
 def test_a_numbers_type_says_how_it_prints():
@@ -32,6 +41,9 @@ def test_small_numbers_can_keep_their_figures():
 
 def test_what_is_nearly_certain_does_not_print_as_certain():
     assert (Style().significant(0.999997), Style(0).significant(0.25)) == ("0.999997", "0.3")
+    for nearly in (1 - 1e-13, math.nextafter(1, 0), 1 - Fraction(1, 10**80)):
+        assert Style().significant(nearly) == Style(fractions=True).significant(nearly) == "≈1"
+    assert Style().significant(1.0) == Style().significant(Fraction(1)) == "1.0000"
     assert parse_number("0.99999999999999999999", "p") < 1
 
 

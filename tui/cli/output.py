@@ -20,7 +20,7 @@ from solvers.numbers import Style
 from solvers.request import Content, Report, Request
 from tui.files.atomic import replacing
 from tui.files.document import Document
-from tui.render.formats import EXTENSIONS, format_of, render
+from tui.render.formats import EXTENSIONS, format_of, in_pieces
 
 T = TypeVar("T")
 _FILE = click.Path(dir_okay=False, readable=False, path_type=Path)
@@ -61,11 +61,12 @@ class Output:
         if self.plot:
             _draw(report, self.plot)
         on_screen = not self.path and sys.stdout.isatty()
-        rendered = render(report, self.form, shutil.get_terminal_size().columns * on_screen)
+        width = shutil.get_terminal_size().columns if on_screen else 0
+        pieces, remarks = in_pieces(report, self.form, width)
+        plain = on_screen and os.environ.get("NO_COLOR")
         with self.stream() as out:
-            text = rendered.text
-            out.write((click.unstyle(text) if os.environ.get("NO_COLOR") else text).encode())
-        remark(*rendered.remarks)
+            out.writelines((click.unstyle(piece) if plain else piece).encode() for piece in pieces)
+        remark(*remarks)
         if not report.converged:
             raise click.exceptions.Exit(1)
 

@@ -1,19 +1,21 @@
 """A working's tables as tidy CSV: a column for each variable, then one for each measure."""
 
-import csv
-import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
+from itertools import chain
 
 from solvers.errors import InputError
 from solvers.names import printable
 from solvers.numbers import Style
 from solvers.working import Bar, Boards, Cell, Table, Working
+from solvers.working.table import Labels, relabelled
+from tui.render.pieces import joined
 
 FORMULA = r"^\s*[=+\-@]|^[\t\r]"
 NUMBER = r"^\s*[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?\s*$"
+_NEEDS_QUOTES = re.compile(r'[,"\r\n]')
 
 
 @lru_cache(maxsize=4096)
@@ -22,18 +24,20 @@ def inert(text: str) -> str:
     return f"'{text}" if re.match(FORMULA, text) and not re.match(NUMBER, text) else text
 
 
-def tables_csv(working: Working) -> str:
+def quoted(text: str) -> str:
+    return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
+
+
+def csv_pieces(working: Working) -> Iterator[str]:
     """Several tables each follow their title, with a blank line between them."""
     tables = [table for block in working.blocks for table in _tables(block)]
     if not tables:
         raise InputError("There is no table here to write as CSV. Choose another format.")
-    out = io.StringIO()
-    writer = csv.writer(out, lineterminator="\n")
     for number, table in enumerate(tables):
-        heading = [[], [table.title]][number == 0 :] if len(tables) > 1 else []
-        rows = [*heading, *_tidy(table, working.style)]
-        writer.writerows([inert(printable(text)) for text in row] for row in rows)
-    return out.getvalue()
+        if len(tables) > 1:
+            yield "\n" * bool(number) + (_field(table.title) or '""') + "\n"
+        yield from joined("\n", _tidy(table, working.style))
+        yield "\n"
 
 
 def _tables(block: object) -> list[Table]:
@@ -42,23 +46,47 @@ def _tables(block: object) -> list[Table]:
     return [block] if isinstance(block, Table) else []
 
 
-def _tidy(table: Table, style: Style) -> Iterator[list[str]]:
-    variables = [layer for layer, name in enumerate(table.column_names) if name]
-    # For each combination of the variables across the top, the column that holds each measure.
-    groups: dict[tuple[str, ...], dict[str, int]] = {}
-    for column, labels in enumerate(table.columns):
-        if table.rows and isinstance(table.cell(0, column).value, Bar):
-            continue
-        measure = " ".join(text for i, text in enumerate(labels) if i not in variables).strip()
-        groups.setdefault(tuple(labels[i] for i in variables), {})[measure or table.value] = column
+def _tidy(table: Table, style: Style) -> Iterator[str]:
+    """A line for each row and each combination of the variables across the top."""
+    groups = _groups(table)
     measures = list(dict.fromkeys(measure for group in groups.values() for measure in group))
-    yield [*table.row_names, *(table.column_names[i] for i in variables), *measures]
-    for row, side in enumerate(table.rows):
-        for top, group in groups.items():
-            cells = [table.cell(row, group[m]) if m in group else Cell("") for m in measures]
-            yield [*side, *top, *(_value(cell, style) for cell in cells)]
+    names = [*table.row_names, *filter(None, table.column_names), *measures]
+
+    def values(column: int | None) -> list[str]:
+        if column is None:
+            return [""] * len(table.rows)
+        return table.column(column).map(partial(_value, style)).items()
+
+    def down(measure: str) -> Iterable[str]:
+        columns = (values(group.get(measure)) for group in groups.values())
+        return chain.from_iterable(zip(*columns, strict=True))
+
+    tops = list(relabelled(list(groups), _field))
+    labels = (side + top for side in relabelled(table.rows, _field) for top in tops)
+    lines = zip(labels, zip(*map(down, measures), strict=True), strict=True)
+    return chain([",".join(map(_field, names))], (",".join(a + b) for a, b in lines))
 
 
-def _value(cell: Cell, style: Style) -> str:
-    text = (replace(cell, signed=False) if cell.signed else cell).text(style)
-    return text if isinstance(cell.value, str) else text.replace("−", "-")
+def _groups(table: Table) -> dict[Labels, dict[str, int]]:
+    """For each combination of the variables across the top, the column that holds each measure."""
+    variables = [layer for layer, name in enumerate(table.column_names) if name]
+    others = [layer for layer, name in enumerate(table.column_names) if not name]
+    groups: dict[Labels, dict[str, int]] = {}
+    for column, labels in enumerate(table.columns):
+        if not (table.rows and isinstance(table.cell(0, column).value, Bar)):
+            measure = " ".join([labels[layer] for layer in others]).strip() or table.value
+            groups.setdefault(tuple([labels[layer] for layer in variables]), {})[measure] = column
+    return groups
+
+
+def _field(text: str) -> str:
+    return quoted(inert(printable(text)))
+
+
+def _value(style: Style, cell: Cell) -> str:
+    if isinstance(cell.value, str):
+        return _field(cell.value)
+    text = (replace(cell, signed=False) if cell.signed else cell).text(style).replace("−", "-")
+    if style.fractions or text.endswith("∞"):
+        return inert(text)
+    return text.removeprefix("≈")  # A column of decimals must read as numbers.

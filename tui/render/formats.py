@@ -1,7 +1,7 @@
 """The one way from a report to a document, in any format."""
 
-import json
-from collections.abc import Iterator
+from collections.abc import Iterable
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,7 +10,6 @@ from solvers.names import listed
 from solvers.request import Report
 
 EXTENSIONS = {"text": ".txt", "json": ".json", "csv": ".csv", "markdown": ".md", "latex": ".tex"}
-_ENCODER = json.JSONEncoder(allow_nan=False)
 
 
 class Rendered(NamedTuple):
@@ -31,33 +30,33 @@ def format_of(path: Path) -> str:
     return formats[extension]
 
 
-def render(report: Report, form: str, width: int | None = None) -> Rendered:
-    """`width` is that of the terminal which the document is going to, if it is going to one."""
+def render(report: Report, form: str) -> Rendered:
+    pieces, remarks = in_pieces(report, form)
+    return Rendered("".join(pieces), remarks)
+
+
+def in_pieces(report: Report, form: str, width: int = 0) -> tuple[Iterable[str], tuple[str, ...]]:
+    """As `render`, for writing as it is made. `width` is that of its terminal, if it has one."""
     if form == "json":
+        from tui.render.json import json_pieces
+
         data = report.data() | {"notes": list(report.notes), "warnings": list(report.warnings)}
-        members = (f"{_json(key)}: {_json(value)}" for key, value in data.items())
-        return Rendered(f"{{{', '.join(members)}}}\n")
+        return chain(json_pieces(data), "\n"), ()
     if form == "csv":
-        from tui.render.csv import tables_csv
+        from tui.render.csv import csv_pieces
 
         working = report.in_full() if report.in_full else report.working
-        return Rendered(tables_csv(working), (*report.notes, *report.warnings))
+        return csv_pieces(working), (*report.notes, *report.warnings)
     if form == "markdown":
         from solvers.working.markdown import markdown
 
-        return Rendered(markdown(report.page()))
+        return [markdown(report.page())], ()
     if form == "latex":
         from tui.render.latex import latex
 
         document, warnings = latex(report.page())
-        return Rendered(document, tuple(warnings))
+        return [document], tuple(warnings)
 
-    from tui.render.text import text
+    from tui.render.text import PAGE_WIDTH, text_pieces
 
-    return Rendered(text(report.page(), width, emphasis=True) if width else text(report.page()))
-
-
-def _json(value: object) -> str:
-    if isinstance(value, Iterator):
-        return f"[{', '.join(map(_ENCODER.encode, value))}]"
-    return _ENCODER.encode(value)
+    return text_pieces(report.page(), width or PAGE_WIDTH, emphasis=bool(width)), ()

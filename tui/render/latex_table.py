@@ -1,9 +1,12 @@
 """Tables and boards in LaTeX. One too large for a page is cut into parts that each fit."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import NamedTuple
 
 from solvers.numbers import Style
 from solvers.working import Bar, Cell, Grid, Table
+from solvers.working.table import Labels, without_repeats
 from tui.render.latex_text import Escaper
 
 # In characters and lines of the tables' type. \fit shrinks whatever these underestimate.
@@ -12,16 +15,29 @@ _LONGEST_LABEL = 38
 _LARGEST_GRID = 12
 
 
+class _Entry(NamedTuple):
+    """A cell's LaTeX, its width in characters, and whether it is better set to the left."""
+
+    latex: str
+    width: int
+    left: bool
+
+
 class Tables:
     def __init__(self, style: Style, escape: Escaper) -> None:
-        self.style, self.escape = style, escape
+        self.style, self.escape = style, cache(escape)
 
     def table(self, table: Table) -> str:
-        parts = [
-            self._tabular(table, rows, columns)
-            for columns in self._across(table)
-            for rows in self._down(table)
-        ]
+        side = list(table.rows)
+        entries = [table.column(i).map(self._entry).items() for i in range(len(table.columns))]
+        down = list(_runs([1 + _longest(row) // _LONGEST_LABEL for row in side], _PAGE_HEIGHT))
+        stubs = [self._stubs(side[rows.start : rows.stop]) for rows in down]
+        parts = []
+        for columns in _across(table, side, entries):
+            header = list(self._header(table, columns))
+            for rows, stub in zip(down, stubs, strict=True):
+                shown = [entries[column][rows.start : rows.stop] for column in columns]
+                parts.append(_tabular(max(len(table.row_names), 1), header, stub, shown))
         title = self.escape(table.title)
         titles = [title, *[f"{title} (continued)"] * (len(parts) - 1)]
         notes = [*[""] * (len(parts) - 1), self.escape(table.note)]
@@ -51,45 +67,16 @@ class Tables:
         width = min(max(across * (room + 0.4) + 2, 9), 40)
         return f"\\board{{{width:.1f}em}}{{%\n{body}}}{{{self.escape(grid.caption)}}}"
 
-    def _across(self, table: Table) -> Iterator[range]:
-        layers = zip(table.row_names, *table.rows, strict=True)
-        room = _PAGE_WIDTH - sum(_width(*labels) for labels in layers)
-        first, used = 0, 0
-        for column, labels in enumerate(table.columns):
-            texts = (table.cell(row, column).text(self.style) for row in range(len(table.rows)))
-            width = _width(*labels[-1:], *texts)
-            if used and used + width > room:
-                yield range(first, column)
-                first, used = column, 0
-            used += width
-        yield range(first, len(table.columns))
+    def _stubs(self, rows: Sequence[Labels]) -> list[str]:
+        return [" & ".join(map(self._label, labels)) for labels in without_repeats(rows)]
 
-    def _down(self, table: Table) -> Iterator[range]:
-        first, used = 0, 0
-        for row, labels in enumerate(table.rows):
-            height = 1 + max(map(len, labels), default=0) // _LONGEST_LABEL
-            if used and used + height > _PAGE_HEIGHT:
-                yield range(first, row)
-                first, used = row, 0
-            used += height
-        yield range(first, len(table.rows))
+    def _entry(self, cell: Cell) -> _Entry:
+        left = isinstance(cell.value, str | Bar)
+        return _Entry(_shade(cell) + self._text(cell), len(cell.text(self.style)), left)
 
-    def _tabular(self, table: Table, rows: range, columns: range) -> str:
-        side = max(len(table.row_names), 1)
-        cells = [[table.cell(row, column) for column in columns] for row in rows]
-        aligned = "".join(
-            "l" if all(isinstance(row[i].value, str | Bar) for row in cells) else "r"
-            for i in range(len(columns))
-        )
-        lines = [rf"\begin{{tabular}}{{{'l' * side}{aligned}}}", r"\toprule"]
-        lines += [*self._header(table, columns, side), r"\midrule"]
-        for row, values in zip(rows, cells, strict=True):
-            stub = map(self._label, table.stub(row, rows.start) or ("",))
-            lines.append(" & ".join([*stub, *(_shade(c) + self._text(c) for c in values)]) + r" \\")
-        return "\n".join([*lines, r"\bottomrule", r"\end{tabular}"])
-
-    def _header(self, table: Table, columns: range, side: int) -> Iterator[str]:
+    def _header(self, table: Table, columns: range) -> Iterator[str]:
         names = [rf"\emph{{{self._label(name)}}}" for name in table.row_names or ("",)]
+        side = len(names)
         for layer, name in enumerate(table.column_names):
             spans, rules, start = table.spans(layer, columns), "", side + 1
             innermost = layer == len(table.column_names) - 1
@@ -119,8 +106,42 @@ class Tables:
         return (rf"\emph{{{text}}}" if cell.value is None else text) + self.escape(cell.mark)
 
 
-def _width(*texts: str) -> int:
-    return min(max(map(len, texts), default=0), _LONGEST_LABEL) + 3
+def _across(table: Table, side: list[Labels], entries: list[list[_Entry]]) -> Iterator[range]:
+    """The columns, in runs that fit beside the rows' labels."""
+
+    def width(longest: int) -> int:
+        return min(longest, _LONGEST_LABEL) + 3
+
+    layers = zip(table.row_names, *side, strict=True)
+    widths = [
+        width(max([_longest(labels[-1:]), *(entry.width for entry in column)]))
+        for labels, column in zip(table.columns, entries, strict=True)
+    ]
+    return _runs(widths, _PAGE_WIDTH - sum(width(_longest(labels)) for labels in layers))
+
+
+def _runs(sizes: Sequence[int], room: int) -> Iterator[range]:
+    """As many in each run as fit, and at least one."""
+    first, used = 0, 0
+    for index, size in enumerate(sizes):
+        if used and used + size > room:
+            yield range(first, index)
+            first, used = index, 0
+        used += size
+    yield range(first, len(sizes))
+
+
+def _tabular(side: int, header: list[str], stubs: list[str], columns: list[list[_Entry]]) -> str:
+    aligned = "".join("l" if all(entry.left for entry in column) else "r" for column in columns)
+    texts = ([entry.latex for entry in column] for column in columns)
+    rows = (" & ".join(row) + r" \\" for row in zip(stubs, *texts, strict=True))
+    start = rf"\begin{{tabular}}{{{'l' * side}{aligned}}}"
+    lines = [start, r"\toprule", *header, r"\midrule", *rows, r"\bottomrule", r"\end{tabular}"]
+    return "\n".join(lines)
+
+
+def _longest(labels: Labels) -> int:
+    return max(map(len, labels), default=0)
 
 
 def _shade(cell: Cell) -> str:

@@ -21,9 +21,10 @@ def clip(text: str, width: int) -> str:
 
 def pad(text: str, width: int, align: str = "<", fill: str = " ") -> str:
     """Exactly `width` cells wide; `align` is one of `<`, `^` and `>`."""
-    text = clip(text, width)
-    spare = width - cell_len(text)
-    left = {"<": 0, "^": spare // 2, ">": spare}[align]
+    text = printable(text)
+    if (spare := width - cell_len(text)) < 0:
+        return clip(text, width)
+    left = spare if align == ">" else spare // 2 if align == "^" else 0
     return fill * left + text + fill * (spare - left)
 
 

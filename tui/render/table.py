@@ -1,8 +1,10 @@
 """A window onto a table, as lines. It serves printed pages and the scrolling widget alike."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import partial
+from itertools import repeat
 
 from rich.cells import cell_len
 from rich.segment import Segment
@@ -11,18 +13,19 @@ from rich.style import Style as Ink
 from solvers.names import printable
 from solvers.numbers import Style
 from solvers.working import Bar, Cell, Table
+from solvers.working.coded import Coded
 from solvers.working.table import BAR_WIDTH
 from tui.render.lines import Line, clip, pad
 from tui.render.look import Look
+from tui.render.stub import Stub
 
-_LONGEST_NAME, _SHORTEST_CUT, _UNCUT = 32, 16, 10**6
+_SHORTEST_CUT, _UNCUT = 16, 10**6
 _BAR_WIDTHS = 4, 3 * BAR_WIDTH
 
 
 @dataclass
 class _Column:
-    cells: list[Cell]
-    texts: list[str]
+    cells: Coded[tuple[Cell, str]]
     width: int
     marks: int
     align: str
@@ -34,6 +37,7 @@ class TableWindow:
     """Some rows of a table, and as many columns from `left` as fit in `width`.
 
     On a screen, long labels are cut short and bars stretch. Only the cells in view are ever made.
+    Off it, the rows are all of them, and windows onto one table can share its `stub`.
     """
 
     def __init__(
@@ -45,40 +49,34 @@ class TableWindow:
         left: int,
         width: int,
         on_screen: bool = False,
+        stub: Stub | None = None,
     ) -> None:
         self.table, self.style, self.look, self.rows = table, style, look, rows
         self._longest = max(width // 3, _SHORTEST_CUT) if on_screen else _UNCUT
         self._bar_width = _BAR_WIDTHS[0] if on_screen else BAR_WIDTH
-        self._stubs = [table.stub(row, rows.start) for row in rows]
-        self._stub_widths = self._measure_stub()
-        # The side gives way to the columns, but keeps a share of the width.
-        share = max(width * 2 // 5, min(5 * len(self._stub_widths), width - 9))
-        least_stub = min(self.stub_width, share) if on_screen else self.stub_width
+        self._stub = stub or Stub(table, rows)
+        least_stub = self._stub.share(width) if on_screen else self._stub.width
         self._columns: list[_Column] = []
         self._after, room = "" if on_screen else " ", width - least_stub
         for index in range(left, len(table.columns)):
-            column = self._measure(index)
+            column = self._measure(index, on_screen)
             if self._columns and self._outer(column) > room:
                 break
             room -= self._outer(column)
             self._columns.append(column)
         self.columns = range(left, left + len(self._columns))
         if on_screen:
-            self._narrow_stub(least_stub + max(room, 0))
+            self._stub.narrow(least_stub + max(room, 0))
         self._share_out(width - self.width, stretch=on_screen)
 
     @property
-    def stub_width(self) -> int:
-        return sum(self._stub_widths) + 2 * len(self._stub_widths) - 1
-
-    @property
     def width(self) -> int:
-        return self.stub_width + sum(map(self._outer, self._columns))
+        return self._stub.width + sum(map(self._outer, self._columns))
 
     def extent(self, column: int) -> tuple[int, int]:
         """Where a column starts on the line, and how wide it is."""
         *before, own = map(self._outer, self._columns[: column - self.columns.start + 1])
-        return self.stub_width + sum(before), own
+        return self._stub.width + sum(before), own
 
     def column_at(self, x: int) -> int | None:
         extents = ((column, *self.extent(column)) for column in self.columns)
@@ -86,48 +84,42 @@ class TableWindow:
 
     def header(self) -> list[Line]:
         layers = range(len(self.table.column_names))
-        return [[self._corner(layer), *self._labels(layer)] for layer in layers]
+        return [[Segment(self._stub.corner(i), self.look.dim), *self._labels(i)] for i in layers]
+
+    def lines(self) -> Iterator[Line]:
+        """Every row, with no cursor."""
+        parts: list[Iterable[Segment]] = []
+        for column in self._columns:
+            parts += [repeat(Segment(column.before))] if column.before else []
+            parts.append(column.cells.map(partial(self._drawn, column)).items())
+        return map(list, zip(map(Segment, self._stub.lines()), *parts, strict=False))
 
     def line(self, row: int, cursor: int | None = None, ink: Ink | None = None) -> Line:
         """One row, with the column `cursor` drawn in `ink`."""
         at = row - self.rows.start
-        line = [Segment(self._stub(self._stubs[at]), None if cursor is None else self.look.strong)]
+        line = [Segment(self._stub.lines()[at], None if cursor is None else self.look.strong)]
         for index, column in zip(self.columns, self._columns, strict=True):
-            cell = column.cells[at]
-            text = (
-                cell.value.draw(column.width) if isinstance(cell.value, Bar) else column.texts[at]
-            )
-            text = pad(text, column.width, column.align) + pad(cell.mark, column.marks)
-            shade = self.look.heat(cell.heat) + self.look.series(cell.colour)
-            if cell.value is None or (column.bars and cell.colour is None):
-                shade += self.look.dim
-            if index == cursor:
-                shade += ink
-            line += [Segment(column.before), Segment(f" {text}{self._after}", shade)]
+            cell = self._drawn(column, column.cells.items()[at], ink if index == cursor else None)
+            line += [Segment(column.before), cell]
         return line
 
-    def _measure_stub(self) -> list[int]:
-        down, across = (
-            [cell_len(clip(name, _LONGEST_NAME)) for name in names] or [0]
-            for names in (self.table.row_names, self.table.column_names)
-        )
-        *outer, inner = across
-        down[-1] += inner + (3 if inner and any(down) else 0)
-        labels = [[cell_len(printable(x)) for x in stub] for stub in self._stubs if stub]
-        widths = list(map(max, zip(down, *labels, strict=True)))
-        widths[-1] += max(max(outer, default=0) - sum(widths) - 2 * (len(widths) - 1), 0)
-        return widths
+    def _drawn(self, column: _Column, entry: tuple[Cell, str], ink: Ink | None = None) -> Segment:
+        cell, text = entry
+        text = cell.value.draw(column.width) if isinstance(cell.value, Bar) else text
+        text = pad(text, column.width, column.align)
+        mark = pad(cell.mark, column.marks) if column.marks else ""
+        shade = self.look.heat(cell.heat) + self.look.series(cell.colour)
+        if cell.value is None or (column.bars and cell.colour is None):
+            shade += self.look.dim
+        return Segment(f" {text}{mark}{self._after}", shade + ink)
 
-    def _narrow_stub(self, width: int) -> None:
-        for most in range(min(max(self._stub_widths), width), 0, -1):
-            self._stub_widths = [min(own, most) for own in self._stub_widths]
-            if self.stub_width <= width:
-                return
-
-    def _measure(self, index: int) -> _Column:
-        cells = [self.table.cell(row, index) for row in self.rows]
+    def _measure(self, index: int, on_screen: bool) -> _Column:
+        if on_screen:
+            column = Coded([self.table.cell(row, index) for row in self.rows])
+        else:
+            column = self.table.column(index)
+        cells, texts = column.distinct, column.map(self._text).distinct
         bars = any(isinstance(cell.value, Bar) for cell in cells)
-        texts = list(map(self._text, cells))
         words = all(isinstance(cell.value, str) for cell in cells) and any(
             text[:1].isalpha() for text in texts
         )
@@ -136,7 +128,8 @@ class TableWindow:
         labels = self.table.columns[index]
         label = cell_len(clip(labels[-1], self._longest)) if labels else 0
         width = max(width, label - marks, self._bar_width * bars)
-        return _Column(cells, texts, width, marks, "<" if words or bars else ">", bars)
+        entries = Coded(list(zip(cells, texts, strict=True)), column.codes)
+        return _Column(entries, width, marks, "<" if words or bars else ">", bars)
 
     def _text(self, cell: Cell) -> str:
         """Part of a fraction would read as another number, so a long one is given roughly."""
@@ -177,21 +170,6 @@ class TableWindow:
         for label, count in self.table.spans(layer, self.columns):
             yield label, self._columns[start : start + count]
             start += count
-
-    def _stub(self, labels: tuple[str, ...]) -> str:
-        parts = zip(labels or ("",), self._stub_widths, strict=True)
-        return "  ".join(pad(label, width) for label, width in parts) + " "
-
-    def _corner(self, layer: int) -> Segment:
-        """A layer's name. The innermost shares its place with the rows' names: `ML \\ Maths`."""
-        name = clip(self.table.column_names[layer], _LONGEST_NAME)
-        if layer < len(self.table.column_names) - 1:
-            return Segment(pad(name, self.stub_width - 1, ">") + " ", self.look.dim)
-        side = self._stub(
-            tuple(clip(name, _LONGEST_NAME) for name in self.table.row_names)
-        ).rstrip()
-        corner = f"{side} \\ {name}" if side and name else side or name
-        return Segment(pad(corner, self.stub_width - 1) + " ", self.look.dim)
 
     def _labels(self, layer: int) -> Line:
         line, innermost = [], layer == len(self.table.column_names) - 1

@@ -1,6 +1,7 @@
 """A working as lines of text, for the screen and for standard output."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 from rich.cells import cell_len
 from rich.segment import Segment
@@ -10,21 +11,27 @@ from solvers.working import Block, Boards, Bullets, Equation, Grid, Heading, Pro
 from solvers.working.notation import Notation
 from tui.render.lines import Line, pad, side_by_side, wrap
 from tui.render.look import Look
+from tui.render.pieces import joined
+from tui.render.stub import Stub
 from tui.render.table import TableWindow
 
 PAGE_WIDTH = 100
 
 
-def text(working: Working, width: int = PAGE_WIDTH, emphasis: bool = False) -> str:
+def text(working: Working, width: int = PAGE_WIDTH) -> str:
+    return "".join(text_pieces(working, width))
+
+
+def text_pieces(working: Working, width: int, emphasis: bool = False) -> Iterator[str]:
     """The whole working, with bold and dim text if `emphasis` is set."""
 
-    def drawn(segment: Segment) -> str:
-        return segment.style.render(segment.text) if emphasis and segment.style else segment.text
+    def drawn(line: Line) -> str:
+        parts = [ink.render(words) if emphasis and ink else words for words, ink, _ in line]
+        return "".join(parts).rstrip() + "\n"
 
     page = Page(working.style, Look(), width)
     title = [*wrap(working.title, width, page.look.heading), []] if working.title else []
-    lines = [*title, *page.lines(working)]
-    return "".join("".join(map(drawn, line)).rstrip() + "\n" for line in lines)
+    return joined("", map(drawn, chain(title, page.lines(working))))
 
 
 class Page:
@@ -99,12 +106,13 @@ class Page:
         """A table too wide for the page goes on below, with its rows' labels again."""
         yield from wrap(table.title, self.measure, self.look.strong) if table.title else []
         rows, left = range(len(table.rows)), 0
+        stub = Stub(table, rows)
         while True:
-            window = TableWindow(table, self.style, self.look, rows, left, self.width)
+            window = TableWindow(table, self.style, self.look, rows, left, self.width, stub=stub)
             yield from window.header()
             if not self.tight:
                 yield [Segment("─" * (window.width - 1), self.look.faint)]
-            yield from map(window.line, rows)
+            yield from window.lines()
             if (left := window.columns.stop) >= len(table.columns):
                 break
             yield []

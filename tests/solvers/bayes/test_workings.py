@@ -30,7 +30,7 @@ def check_report(request, counts, style):
             checked += check_cells(block, style)
     for form in EXTENSIONS:
         assert render(report, form).text
-    json.dumps(report.data(), allow_nan=False)
+    assert json.loads(render(report, "json").text)["cells"] != []
     return checked
 
 

@@ -54,7 +54,8 @@ def report_on(counts, asked, **options):
 
 @given(PEOPLE, QUERIES)
 def test_any_query_equals_counting_people_one_by_one(people, asked):
-    (result,) = report_on(Counts.tally(VARIABLES, people), asked).data()["results"]
+    report = report_on(Counts.tally(VARIABLES, people), asked)
+    (result,) = json.loads(render(report, "json").text)["results"]
     people = [p for p in people if all(p["ABC".index(name)] != MISSING for name in asked.names)]
     assert result["n"] == len(people)
     assert len(result["cells"]) == 3 ** len({term.name for term in asked.terms if term.ranges})
@@ -75,7 +76,7 @@ def test_workings_add_up_and_print_in_every_format(people, asked, show, kind):
         if isinstance(block, Table) and block.explain:
             check_cells(block)
     assert all(render(report, form).text for form in EXTENSIONS)
-    json.dumps(report.data(), allow_nan=False)
+    assert json.loads(render(report, "json").text)["results"]
 
 
 @given(st.lists(st.integers(0, 12), min_size=27, max_size=27))
@@ -122,7 +123,7 @@ def test_forty_variables_with_values_need_no_large_table():
     counts = Counts.from_columns({f"Q{j}": "yyn" for j in range(40)} | {"Y": "aba"})
     condition = ", ".join(f"Q{j}=y" for j in range(40))
     assert query.ask(counts, f"P(Y=a | {condition})").p() == Fraction(1, 2)
-    with pytest.raises(InputError, match="over 1,000,000 cells"):
+    with pytest.raises(InputError, match="over 1,048,576 cells"):
         query.ask(counts, f"P({condition.replace('=y', '')})")
 
 

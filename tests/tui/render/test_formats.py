@@ -1,11 +1,14 @@
 import csv
 import io
+import json
 import shutil
 import subprocess
+from dataclasses import replace
 from fractions import Fraction
 from itertools import product
 from pathlib import Path
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -13,7 +16,9 @@ from markdown_it import MarkdownIt
 from rich.cells import cell_len
 
 from solvers import Style
+from solvers.counts import Variable
 from solvers.names import printable
+from solvers.numbers import share
 from solvers.request import Report
 from solvers.working import (
     Bar,
@@ -28,6 +33,9 @@ from solvers.working import (
     Words,
     Working,
 )
+from solvers.working.coded import Coded
+from solvers.working.json_cells import JsonCells
+from solvers.working.table import Combinations
 from tests.support import show
 from tui.render.formats import render
 from tui.render.text import text
@@ -36,6 +44,7 @@ AWKWARD = [
     "=1+1", "$5 & up", r"[/b]\input{x}", "<b>#1</b>", "a|b", "é_^~α≥", "50%", "*x*", "1. a", "--",
     "\x1b]0;t\x07", "喜欢", "x₁²₃", "$$", "`a`", "a\nb", "\\", "long " * 30,
 ]  # fmt: skip
+SIDE = {"A": 3, "B": 20, "C": 20}
 needs_latex = pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
 
 
@@ -148,6 +157,47 @@ def test_csv_is_tidy_and_holds_no_formula():
     assert rows[4] == ["group 0", "row 1", "no", "0", "0.5000"]
     table = Table.of("", ("=a", "x", ""), [("@b", -1.5, Bar(1)), ("-3", "+c", Bar(1))])
     assert render(Report(Working("", [table]), dict), "csv").text == "'=a,x\n'@b,-1.5000\n-3,'+c\n"
+
+
+def test_csv_decimals_read_as_numbers_and_labels_are_quoted():
+    table = Table.of("", ("A", "p"), [('a, "b"', Cell(1 - 1e-14, significant=True))])
+    written = render(Report(Working("", [table]), dict), "csv").text
+    assert list(csv.reader(io.StringIO(written))) == [["A", "p"], ['a, "b"', "1"]]
+
+
+@pytest.mark.parametrize("form", ["text", "markdown", "latex", "csv"])
+def test_keys_save_work_and_change_nothing(form):
+    rng, made = np.random.default_rng(0), []
+    tops, bottoms = rng.integers(0, 4, (2, 3, 1200))
+    side = Combinations([Variable(name, tuple(map(str, range(n)))) for name, n in SIDE.items()])
+
+    def cell(row, column):
+        made.append(row)
+        return Cell(share(tops[column, row], bottoms[column, row]), mark="*" * (column == 1))
+
+    keyed = Table("T", side.names, side, ("",), [("x",), ("y",), ("z",)], cell)
+    plain = replace(keyed, rows=[side[row] for row in range(len(side))])
+    keyed = replace(keyed, keys=lambda column: [tops[column], bottoms[column]])
+    quickly = render(Report(Working("", [keyed]), dict), form)
+    assert len(made) < 60
+    assert quickly == render(Report(Working("", [plain]), dict), form)
+
+
+def test_json_cells_are_written_as_a_list_of_objects():
+    variables = [Variable('"A", ', tuple(AWKWARD)), Variable("B", tuple(map(str, range(70))))]
+    p = np.random.default_rng(0).choice([0.1, 1 / 3, 1e-30, np.nan], 70 * len(AWKWARD))
+    rest = Coded.made(
+        lambda i: {"ends": [i % 3, None]} if i % 3 else {}, len(p), [np.arange(len(p)) % 3]
+    )
+    cells = JsonCells(variables, {"p": p}, rest)
+    report = Report(Working("", []), lambda: {"results": [{"cells": cells}], "t": iter([1, {}])})
+    expected = [
+        {"levels": {'"A", ': a, "B": b}, "p": None if np.isnan(p[i]) else p[i]}
+        | ({"ends": [i % 3, None]} if i % 3 else {})
+        for i, (a, b) in enumerate(product(*(variable.levels for variable in variables)))
+    ]
+    whole = {"results": [{"cells": expected}], "t": [1, {}], "notes": [], "warnings": []}
+    assert render(report, "json").text == json.dumps(whole) + "\n"
 
 
 @needs_latex
