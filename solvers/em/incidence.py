@@ -1,7 +1,8 @@
 """Which cells each row of answers allows, as a matrix that is applied but never written out."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import pairwise, starmap
 from typing import Any
 
 import numpy as np
@@ -10,9 +11,8 @@ from numpy.typing import NDArray
 from solvers.counts import Codes, Mask
 from solvers.errors import InputError
 
-MAX_SLOTS, MAX_COST = 30_000_000, 90_000_000
-_ENTRY_COST = 4
-_SMALL_MATRIX = 32
+MAX_SLOTS, MAX_LISTED = 30_000_000, 50_000_000
+_SMALL_MATRIX, _BATCH = 32, 50_000
 
 
 class Incidence:
@@ -33,39 +33,68 @@ class Incidence:
         slotted = _cheapest_split(fits, rows) if slotted is None else slotted
         self._matrices = _joined(fits[:slotted])
         self._size = _size(fits, slotted)
-        # Each product moves its axis to the end, so the listed axes come out first.
-        self._places, self._lengths = listed_cells(fits[slotted:], rows[:, slotted:])
-        if slotted:
-            slots = [len(fit) for fit in fits[:slotted]]
-            within = np.ravel_multi_index(tuple(rows[:, :slotted].T), slots, mode="wrap")
-            self._places *= math.prod(slots)
-            self._places += within.repeat(self._lengths)
-        self._starts = self._lengths.cumsum() - self._lengths
-        self._one_each = len(self._places) == len(rows)
-        self.cost = self._size + (0 if self._one_each else _ENTRY_COST * len(self._places))
+        self._listed = _size(fits[slotted:], 0)
+        self._batches = [
+            _Batch(fits, rows[some], slotted) for some in _batches(fits, rows, slotted)
+        ]
+        self._cuts = np.cumsum([len(batch.lengths) for batch in self._batches])[:-1]
+        self.cost = self._size + sum(batch.cost for batch in self._batches)
 
     def forward(self, cells: NDArray[Any]) -> NDArray[Any]:
         """For each row, the sum of a value over its cells."""
-        for matrix in self._like(cells):
-            cells = cells.reshape(matrix.shape[1], -1).T @ matrix.T
-        entries: NDArray[Any] = cells.ravel().take(self._places)
-        return entries if self._one_each else np.add.reduceat(entries, self._starts)
+        # Each product takes the last axis, and moves it to the front.
+        slots = cells.reshape(-1, self._listed).T
+        for matrix in reversed(self._like(cells)):
+            slots = matrix @ slots.reshape(-1, matrix.shape[1]).T
+        flat = slots.ravel()
+        return np.concatenate([batch.gather(flat) for batch in self._batches])
 
     def back(self, rows: NDArray[Any]) -> NDArray[Any]:
-        """For each cell, the sum of a value over the rows that allow it. They must be distinct."""
+        """For each cell, the sum of a value over the rows that allow it."""
         slots = np.zeros(self._size, rows.dtype)
-        if self._one_each:
-            slots[self._places] = rows
-        else:
-            np.add.at(slots, self._places, rows.repeat(self._lengths))
-        for matrix in reversed(self._like(rows)):
-            slots = matrix.T @ slots.reshape(-1, len(matrix)).T
-        return slots.ravel()
+        for batch, values in zip(self._batches, np.split(rows, self._cuts), strict=True):
+            batch.scatter(values, slots)
+        for matrix in self._like(rows):
+            slots = slots.reshape(len(matrix), -1).T @ matrix
+        return slots.reshape(self._listed, -1).T.ravel()
 
     def _like(self, values: NDArray[Any]) -> list[NDArray[Any]]:
         if values.dtype == object:
             return [matrix.astype(int).astype(object) for matrix in self._matrices]
         return self._matrices
+
+
+class _Batch:
+    """Some rows, with the places of their cells among the slots, end to end.
+
+    Rows come sorted and the slotted axes are outermost, so these places are close together.
+    """
+
+    def __init__(self, fits: Sequence[Mask], rows: Codes, slotted: int) -> None:
+        self.places, self.lengths = listed_cells(fits[slotted:], rows[:, slotted:])
+        if slotted:
+            slots = [len(fit) for fit in fits[:slotted]]
+            within = np.ravel_multi_index(tuple(rows[:, :slotted].T), slots, mode="wrap")
+            self.places += (within * _size(fits[slotted:], 0)).repeat(self.lengths)
+        self._starts = self.lengths.cumsum() - self.lengths
+        self._one_each = len(self.places) == len(rows)
+        self.cost = 0 if self._one_each else len(self.places)
+
+    def gather(self, slots: NDArray[Any]) -> NDArray[Any]:
+        entries: NDArray[Any] = slots.take(self.places)
+        return entries if self._one_each else np.add.reduceat(entries, self._starts)
+
+    def scatter(self, values: NDArray[Any], slots: NDArray[Any]) -> None:
+        np.add.at(slots, self.places, values if self._one_each else values.repeat(self.lengths))
+
+
+def _batches(fits: Sequence[Mask], rows: Codes, slotted: int) -> Iterator[slice]:
+    """Runs of rows whose listed cells fit the processor's cache."""
+    ways = np.ones(len(rows), np.intp)
+    for axis in range(slotted, len(fits)):
+        ways *= fits[axis].sum(axis=1)[rows[:, axis]]
+    cuts = np.flatnonzero(np.diff(ways.cumsum() // _BATCH)) + 1
+    return starmap(slice, pairwise([0, *cuts.tolist(), len(rows)]))
 
 
 def listed_cells(fits: Sequence[Mask], rows: Codes) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
@@ -89,22 +118,21 @@ def _size(fits: Sequence[Mask], slotted: int) -> int:
 
 
 def _cheapest_split(fits: Sequence[Mask], rows: Codes) -> int:
-    if _size(fits, len(fits)) <= min(_ENTRY_COST * len(rows), MAX_SLOTS):
+    if _size(fits, len(fits)) <= min(2 * len(rows), MAX_SLOTS):
         return len(fits)
     costs, ways = {}, np.ones(len(rows))
     for slotted in range(len(fits), -1, -1):
         size, entries = _size(fits, slotted), float(ways.sum())
-        if size <= MAX_SLOTS and size + _ENTRY_COST * entries <= MAX_COST:
-            # A product with many levels takes longer for each slot.
-            slow = 1 + max(map(len, fits[:slotted]), default=0) // 64
-            costs[slotted] = size * slow + _ENTRY_COST * entries
+        if size <= MAX_SLOTS and entries <= MAX_LISTED:
+            # A slot takes as long as two listed cells, or longer in a product with many levels.
+            costs[slotted] = size * (2 + max(map(len, fits[:slotted]), default=0) // 32) + entries
         if slotted:
             ways *= fits[slotted - 1].sum(axis=1)[rows[:, slotted - 1]]
     if not costs:
         raise InputError(
             f"The missing answers could be filled in {entries:,.0f} ways, and a step would take "
-            f"more than the limit of {MAX_COST:,} operations. Use fewer variables with --columns, "
-            "or fit --classes instead."
+            f"more than the limit of {MAX_SLOTS:,} sums and {MAX_LISTED:,} listed cells. Use fewer "
+            "variables with --columns, or fit --classes instead."
         )
     return min(costs, key=costs.__getitem__)
 

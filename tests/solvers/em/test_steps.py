@@ -1,5 +1,6 @@
 from fractions import Fraction
-from itertools import islice, pairwise
+from itertools import islice, pairwise, product
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -55,8 +56,9 @@ def test_the_crime_steps_are_those_of_schafer_table_3_3():
 def test_every_split_of_the_incidence_matrix_is_the_matrix(counts):
     sample, (matrix, n) = Sample.of(counts), fits_matrix(counts)
     values = np.arange(1.0, matrix.shape[1] + 1)
-    for slotted in range(len(sample.shape) + 1):
-        rows = Incidence(sample.fits, sample.used.rows, slotted)
+    for slotted, batch in product(range(len(sample.shape) + 1), (3, 1000)):
+        with patch("solvers.em.incidence._BATCH", batch):
+            rows = Incidence(sample.fits, sample.used.rows, slotted)
         assert rows.forward(values) == pytest.approx(matrix @ values)
         assert rows.back(n) == pytest.approx(n @ matrix)
 
