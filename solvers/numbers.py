@@ -22,7 +22,7 @@ UNDEFINED = "undefined"
 MAX_DIGITS = 12
 MAX_COUNT = 10**15
 MAX_FRACTION_DIGITS = 50
-_MAX_EXPONENT = 300
+_MAX_EXPONENT, _MAX_TYPED = 300, 400
 _HALF_UP = Context(1000, ROUND_HALF_UP)
 _TOO_LONG = 10**MAX_FRACTION_DIGITS
 
@@ -52,17 +52,19 @@ def share(part: float, whole: float) -> Probability:
 
 def parse_number(text: str, what: str) -> Fraction:
     """A number as people type it: `0.2`, `1e-9`, `1/5` or `20%`."""
+    if len(text) > _MAX_TYPED:
+        raise InputError(f"{what} is too long: type at most {_MAX_TYPED} characters.")
     top, slash, bottom = text.strip().removesuffix("%").partition("/")
     try:
         parts = Decimal(top), Decimal(bottom if slash else 1)
-        # Otherwise 1e999999999 would be worked out in full.
-        if any(abs(part.adjusted()) > _MAX_EXPONENT for part in parts if part):
+        # The parts too, since otherwise 1e999999999 would be worked out in full.
+        if any(abs(x.adjusted()) > _MAX_EXPONENT for x in (*parts, parts[0] / parts[1]) if x):
             raise ValueError
         number = Fraction(parts[0]) / Fraction(parts[1])
     except (ValueError, ArithmeticError):
         raise InputError(
-            f"{what} must be a number such as 0.2 or 1/5, and no smaller than 1e-{_MAX_EXPONENT}, "
-            f"not '{text}'."
+            f"{what} must be a number such as 0.2 or 1/5, of a size from 1e-{_MAX_EXPONENT} to "
+            f"1e{_MAX_EXPONENT}, not '{text}'."
         ) from None
     return number / 100 if text.strip().endswith("%") else number
 

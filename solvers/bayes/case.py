@@ -1,6 +1,5 @@
 """One case: its evidence, and its posterior worked exactly."""
 
-import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -83,8 +82,7 @@ class Case:
     def scores(self) -> list[Probability]:
         """P(class) × each P(evidence | class)."""
         model = self.model
-        priors = [model.prior(group).value for group in range(model.sample.width)]
-        factors = zip(priors, *map(model.likelihoods, self.slots.values()), strict=True)
+        factors = zip(model.priors, *map(model.likelihoods, self.slots.values()), strict=True)
         return list(map(product, factors))
 
     @cached_property
@@ -115,7 +113,7 @@ class Case:
     def weights(self, group: int, rival: int) -> dict[int | None, float | None]:
         """The log odds that the prior (None) and then each feature adds, strongest first."""
         weights = [(f, self.model.weight(slot, group, rival)) for f, slot in self.slots.items()]
-        prior = log_odds(*(self.model.prior(each).value for each in (group, rival)))
+        prior = log_odds(self.model.priors[group], self.model.priors[rival])
         return {None: prior, **dict(sorted(weights, key=lambda pair: -abs(pair[1] or 0)))}
 
     def observed(self, group: int) -> Probability:
@@ -145,14 +143,15 @@ class Case:
 
 def product(factors: Iterable[Probability]) -> Probability:
     """Zero if any factor is; otherwise undefined if any is. Reduced once, at the end, for speed."""
-    factors = list(factors)
-    ratios = [(1, 0) if factor is None else factor.as_integer_ratio() for factor in factors]
-    top, bottom = (math.prod(ratio[part] for ratio in ratios) for part in (0, 1))
+    top, bottom, inexact = 1, 1, False
+    for factor in factors:
+        above, below = (1, 0) if factor is None else factor.as_integer_ratio()
+        top, bottom, inexact = top * above, bottom * below, inexact or isinstance(factor, float)
     if top and not bottom:
         return None
     whole = Fraction(top, bottom or 1)
     # One too small for a float stays a fraction, which is then too long ever to be printed as one.
-    return float(whole) if float in map(type, factors) and whole > 1e-250 else whole
+    return float(whole) if inexact and whole > 1e-250 else whole
 
 
 def _feature(model: NaiveBayes, given: Term) -> int:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cache, cached_property
 from typing import Self
 
 import numpy as np
@@ -14,7 +14,7 @@ from solvers.bayes.model import NaiveBayes, guesses
 from solvers.bayes.sample import Sample
 from solvers.counts import MISSING, Codes, Floats, Mask
 from solvers.job import Job
-from solvers.numbers import Number, Style
+from solvers.numbers import Number, Probability, Style, share
 from solvers.query.language import Query, Term
 from solvers.query.layout import Layout
 from solvers.query.people import is_thin, portion
@@ -62,10 +62,8 @@ class Comparison:
         kept = np.argsort(-self.totals, kind="stable")[:most]
         return type(self)(self.model, False, self.cases[kept], self.alike[kept], self.logs[kept])
 
-    @cached_property
-    def case(self) -> Callable[[int], Case]:
-        """One of the cases, by its number."""
-        return lru_cache(1024)(lambda i: Case(self.model, self.cases[i].tolist(), self.alike[i]))
+    def case(self, index: int) -> Case:
+        return Case(self.model, self.cases[index].tolist(), self.alike[index])
 
     @cached_property
     def totals(self) -> Floats:
@@ -143,6 +141,8 @@ class Comparison:
         def by_index(make: Callable[[int, int], Cell]) -> Callable[[int], Cell]:
             return lambda index: make(*at(index))
 
+        counts = self.alike.ravel() if group is None else self.alike[:, group]
+        observed = counts, self.totals.repeat(len(counts) // len(self.totals))
         return layout.table(
             str(layout.query),
             {measure: by_index(make) for measure, make in cells.items()},
@@ -150,6 +150,7 @@ class Comparison:
             layout.pivot(len(cells), across),
             self._note(measures),
             apart=True,
+            keys=lambda measure: observed if measure == OBSERVED else (),
         )
 
     def cells(self, style: Style) -> JsonCells | None:
@@ -187,10 +188,15 @@ class Comparison:
             self._note(list(cells)),
         )
 
+    @cached_property
+    def _shares(self) -> Callable[[int], list[Probability]]:
+        """Kept, since a case's classes are worked out together but printed a column at a time."""
+        return cache(lambda index: self.case(index).shares)
+
     def _p(self, index: int, group: int) -> Number:
         """Exact, except where the fraction would be both slow and far too long to print."""
         if len(self.model.sample.features) <= _MOST_FEATURES:
-            return self.case(index).shares[group]
+            return self._shares(index)[group]
         return math.exp(self.logs[index, group]) if self.answered[index] else None
 
     def _observed(self, index: int, group: int) -> Cell:
@@ -205,7 +211,7 @@ class Comparison:
         return Cell(self.case(index).scores[group], significant=True)
 
     def _difference(self, index: int, group: int) -> Number:
-        p, observed = self._p(index, group), self.case(index).observed(group)
+        p, observed = self._p(index, group), share(self.alike[index, group], self.totals[index])
         return None if p is None or observed is None else p - observed
 
     def _error(self, index: int, group: int) -> Cell:

@@ -131,7 +131,7 @@ def _obstacle(case: Case, group: int) -> str:
     """Why a class's score is zero, or undefined."""
     model, score = case.model, case.scores[group]
     name = Term.at(model.sample.target, group)
-    if not model.prior(group).value:
+    if not model.priors[group]:
         return f"Nobody has {name}, which rules it out."
     blamed = [
         case.evidence[f] for f, s in case.slots.items() if model.likelihoods(s)[group] == score

@@ -82,6 +82,11 @@ class NaiveBayes:
         return Factor(exact(count), exact(of), self.smoothing, int(self._levels[slot, 0]))
 
     @cached_property
+    def priors(self) -> list[Probability]:
+        """Each class's `prior`, by value."""
+        return [self.prior(group).value for group in range(self.sample.width)]
+
+    @cached_property
     def likelihoods(self) -> Callable[[int], list[Probability]]:
         """A slot's `likelihood` in each class, by value."""
         groups = range(self.sample.width)

@@ -17,7 +17,7 @@ from solvers.query.people import people, subset
 Rows: TypeAlias = NDArray[np.intp]
 
 MAX_CLASSES = 1000
-_BLOCK = 2**20
+_BLOCK = 2**18
 _AFFIRMATIVE = ("yes", "y", "true", "t", "1", "positive", "pos")
 
 
@@ -105,7 +105,9 @@ class Sample:
 
     def slots(self, codes: Codes) -> Rows:
         """The slots of some cases' answers. A missing answer has the extra, last one."""
-        return np.where(codes == MISSING, self.sizes.sum(), codes + self.offsets)
+        slots = codes + self.offsets
+        slots[codes == MISSING] = self.sizes.sum()
+        return slots
 
     def blocks(self, rows: Rows) -> Iterator[Rows]:
         """These rows, in pieces small enough to score at once."""
@@ -118,10 +120,12 @@ class Sample:
         The last row holds the classes' own totals.
         """
         tallies = np.zeros((self.sizes.sum() + 1, self.width))
-        for block in self.blocks(np.flatnonzero(amounts)):
+        for block in self.blocks(np.flatnonzero(amounts > 0)):
             yield Progress("Counting", block[0] / len(amounts))
-            rows = self.counts.rows[block]
-            cells = self.slots(rows[:, :-1]) * self.width + rows[:, -1:]
+            rows = self.counts.rows.take(block, axis=0)
+            cells = self.slots(rows[:, :-1])
+            cells *= self.width
+            cells += rows[:, -1:]
             each = amounts[block].repeat(len(self.features))
             tallies += np.bincount(cells.ravel(), each, tallies.size).reshape(tallies.shape)
         tallies[-1] = np.bincount(self.counts.rows[:, -1], amounts, self.width)

@@ -40,15 +40,17 @@ class Score:
         self.losses = np.zeros(sample.width)
         self.calibration = np.zeros((3, BINS))
 
-    def add(self, rows: Rows, amounts: Floats, logs: Floats) -> None:
-        classes, predicted = self._classes[rows], guesses(logs)
-        self.unanswered.update(rows[predicted == len(self.losses)][:_EXAMPLES].tolist())
-        np.add.at(self.confusion, (classes, predicted), amounts)
-        at = np.flatnonzero(predicted < len(self.losses))
-        classes, amounts = classes[at], amounts[at]
-        self.losses -= np.bincount(classes, amounts * logs[at, classes], len(self.losses))
-        stated = predicted[at] if self._positive is None else self._positive
-        p = np.exp(logs[at, stated])
+    def add(self, rows: Rows, amounts: Floats, logs: Floats, which: Rows) -> None:
+        """`logs` is (answers, classes), and `which` says which answer each of `rows` was given."""
+        classes, predicted = self._classes[rows], guesses(logs)[which]
+        np.add.at(self.confusion.ravel(), classes * (len(self.losses) + 1) + predicted, amounts)
+        if not (answered := predicted < len(self.losses)).all():
+            self.unanswered.update(rows[~answered][:_EXAMPLES].tolist())
+            classes, predicted = classes[answered], predicted[answered]
+            amounts, which = amounts[answered], which[answered]
+        self.losses -= np.bincount(classes, amounts * logs[which, classes], len(self.losses))
+        stated = predicted if self._positive is None else self._positive
+        p = np.exp(logs[which, stated])
         bins = np.minimum((p * BINS + 1e-9).astype(np.intp), BINS - 1)
         for sums, each in zip(self.calibration, (1, p, classes == stated), strict=True):
             sums += np.bincount(bins, amounts * each, BINS)
@@ -137,17 +139,21 @@ def grade(
 ) -> Job[None]:
     """Add to each score. `taught` and `tested` say how many of each distinct row take part."""
     sample = model.sample
-    for block in sample.blocks(np.flatnonzero(tested)):
+    for block in sample.blocks(np.flatnonzero(tested > 0)):
         yield Progress("Scoring", block[0] / len(tested))
-        codes, classes = sample.counts.rows[block, :-1], sample.counts.rows[block, -1]
-        own, alike = classes if leave_one_out else None, sample.alike(block, taught)
-        alike[np.arange(len(block)), classes] -= leave_one_out
+        # People who gave the same answers get the same one, unless each is left out in turn.
+        new = (np.diff(sample.cases[block], prepend=-1) > 0) | leave_one_out
+        asked, which = block[new], new.cumsum() - 1
+        rows, alike = sample.counts.rows.take(asked, axis=0), sample.alike(asked, taught)
+        own = rows[:, -1] if leave_one_out else None
+        if own is not None:
+            alike[which, own] -= 1
         # Smoothing steadies the table's thin cells too, but is not allowed to invent empty ones.
         table = log(alike + float(model.smoothing) * alike.any(axis=1, keepdims=True))
-        naive, majority = model.log_posteriors(codes, own), model.log_priors(len(block), own)
-        answers = naive, normalised(table), normalised(majority)
+        majority = model.log_priors(len(asked), own)
+        answers = model.log_posteriors(rows[:, :-1], own), normalised(table), normalised(majority)
         for score, logs in zip(scores.values(), answers, strict=True):
-            score.add(block, tested[block], logs)
+            score.add(block, tested[block], logs, which)
 
 
 def parse_folds(typed: str) -> Folds:

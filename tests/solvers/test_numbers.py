@@ -50,7 +50,16 @@ def test_what_is_nearly_certain_does_not_print_as_certain():
 def test_numbers_as_people_type_them():
     assert {parse_number(text, "p") for text in ("0.2", " 1/5", "20%", "2e-1")} == {Fraction(1, 5)}
     assert (parse_count("1,191"), exact(0.1 + 0.2)) == (1191, Fraction(3, 10))
-    for bad in ("", "nan", "1/0", "1e999999999", "1e-400", "inf"):
+    for bad in (
+        "",
+        "nan",
+        "1/0",
+        "1e999999999",
+        "1e-400",
+        "inf",
+        "1e300/1e-300",
+        "0." + "1" * 5000,
+    ):
         with pytest.raises(InputError):
             parse_number(bad, "p")
     for bad in ("2,5", "-1", "inf"):
