@@ -68,6 +68,12 @@ class LogLinear(FullTable):
         super().__init__(sample, prior)
         self.name = " + ".join(map(self.spell, self.margins))
         self.cost += 4 * self.size * len(self.margins)
+        possible = int(sample.allowed.sum())
+        if possible < self.size and possible * self._design_rows > _LARGEST_DESIGN:
+            raise InputError(
+                "This table is too large to count the parameters of a model with impossible "
+                "cells. Use fewer variables with --columns."
+            )
 
     def spell(self, margin: Margin) -> str:
         """One term, as a formula would have it."""
@@ -82,11 +88,6 @@ class LogLinear(FullTable):
         allowed = self.sample.allowed
         if allowed.all():
             return interactions(self.margins, self.sample.shape)
-        if allowed.sum() * self._design_rows > _LARGEST_DESIGN:
-            raise InputError(
-                "This table is too large to count the parameters of a model with impossible "
-                "cells. Use fewer variables with --columns."
-            )
         design = self.directions(allowed)
         return int(np.linalg.matrix_rank(design @ design.T, hermitian=True)) - 1
 

@@ -22,7 +22,7 @@ from solvers.em.routing import Routing
 from solvers.em.sample import Sample, answer_codes
 from solvers.em.solution import Solution
 from solvers.em.start import NAMED_STARTS, starts, typed_numbers
-from solvers.em.steps import MAX_STEPS
+from solvers.em.steps import MAX_STEPS, require_traceable
 from solvers.errors import InputError
 from solvers.job import Job
 from solvers.numbers import Style
@@ -131,8 +131,9 @@ class EmRequest(Request[Counts]):
         sample = self.sample(counts)
         queries = [Query.parse(text) for text in self.queries]
         layouts = [layout_for(sample, query) for query in queries]
-        fits = []
-        for model in self.candidates(sample):
+        models, fits = self.candidates(sample), []
+        require_traceable(min(model.size for model in models), self.steps or 0)
+        for model in models:
             printed = partial(_printed, model, layouts, parameters or not layouts)
             begin = starts(model, self.start, self.seed)
             fits.append((yield from fit(model, begin, Goal(digits, printed), self._tries(model))))

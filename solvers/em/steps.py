@@ -12,10 +12,11 @@ from solvers.em.exact import Fractions, exact_start, exact_step
 from solvers.em.fit import Fit, polished
 from solvers.em.model import Model, weighted_logs
 from solvers.em.start import Start
+from solvers.errors import InputError
 from solvers.job import Job, Pace
 from solvers.numbers import Number
 
-MAX_STEPS = 100_000
+MAX_STEPS, MAX_TRACED = 100_000, 2_000_000
 _SETTLING_WORK = 1e9
 _KEPT_NUMBERS, _KEPT_STEPS = 4_000_000, 4096
 _TIE = 1e-11
@@ -40,6 +41,16 @@ class Step:
 
     def value(self, index: int) -> Number:
         return float(self.theta[index]) if self.exact is None else self.exact[index]
+
+
+def require_traceable(size: int, steps: int | None, unsettled: str = "") -> None:
+    """Refuse to list more steps of `size` parameters than the limit, or an unknown number."""
+    most = max(MAX_TRACED // size - 1, 0)
+    if steps is None or steps > most:
+        raise InputError(
+            f"{unsettled}A trace is limited to {MAX_TRACED:,} numbers, and each step has {size:,}. "
+            f"Ask for fewer steps, such as --steps {min(most, 100)}."
+        )
 
 
 def first_step(model: Model, start: Start, exactly: bool = False) -> Step:

@@ -8,13 +8,11 @@ from typing import Self
 from solvers.em.explain import stepping
 from solvers.em.explain.data import Json, trace_json
 from solvers.em.fit import Fit
-from solvers.em.steps import Path, Settling, first_step, steps_from
-from solvers.errors import InputError
+from solvers.em.steps import Path, Settling, first_step, require_traceable, steps_from
 from solvers.job import Job, Pace
 from solvers.numbers import Style
 from solvers.working import Block, Plot, Table
 
-MAX_NUMBERS = 2_000_000
 _PRINTED_IN_FULL = 64
 
 
@@ -27,12 +25,9 @@ class Trace:
     @classmethod
     def of(cls, fit: Fit, settled: Settling, end: int | None, style: Style) -> Job[Self]:
         """To step `end`, or else to where the steps settle."""
-        model, most = fit.model, MAX_NUMBERS // fit.model.size - 1
-        if (end := settled.at[style.digits] if end is None else end) is None or end > max(most, 0):
-            raise InputError(
-                f"Plain EM is {stepping.settled_from(settled)}, and a trace is limited to "
-                f"{MAX_NUMBERS:,} numbers. Ask for fewer, such as --steps {min(max(most, 0), 100)}."
-            )
+        model, end = fit.model, settled.at[style.digits] if end is None else end
+        require_traceable(model.size, end, f"Plain EM is {stepping.settled_from(settled)}. ")
+        assert end is not None
         steps, pace = [], Pace()
         for step in islice(
             steps_from(model, first_step(model, fit.start, style.fractions)), end + 1

@@ -201,3 +201,17 @@ def test_more_classes_than_the_data_has_are_flagged():
     solution = em.solve(table("A B C: a a a 50, b b b 50"), classes=3)
     assert solution.fit.identified is False
     assert any("alike" in warning or "empty" in warning for warning in remarks.warnings(solution))
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"steps": 1000}, "--steps 100"),
+        ({"models": ("*".join("ABCDEFGHIJKLM"),), "impossible": ("A=1, B=1",)}, "too large"),
+    ],
+)
+def test_what_is_past_a_limit_is_refused_before_any_fitting(monkeypatch, options, cause):
+    monkeypatch.setattr("solvers.em.request.fit", None)
+    counts = Counts.from_columns(dict.fromkeys("ABCDEFGHIJKLM", ("1", "2")))
+    with pytest.raises(InputError, match=cause):
+        em.solve(counts, **options)

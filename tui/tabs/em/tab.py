@@ -111,7 +111,8 @@ class EmTab(Tab[Counts, EmRequest]):
     def recompute(self) -> None:
         if self._counts.counts is not self.document.content:
             self._counts = CountsTable(self.document.content)
-        self.stepper.solve(self.document.content, self.request, self.numbers.digits)
+        request = replace(self.request, steps=None)
+        self.stepper.solve(self.document.content, request, self.numbers.digits)
 
     def redraw(self) -> None:
         stepper, estimates = self.stepper, self.panels.estimates
