@@ -10,6 +10,7 @@ from solvers.bayes.learning import LearningCurve
 from solvers.bayes.model import NaiveBayes
 from solvers.bayes.pairs import Dependences
 from solvers.bayes.sample import Sample
+from solvers.bayes.smoothing import check_smoothing
 from solvers.bayes.validation import Folds, Validation, validated
 from solvers.counts import Counts
 from solvers.job import finish
@@ -29,6 +30,7 @@ def fit(
 
     `smoothing=1` is scikit-learn's default; with `smooth_prior` as well, it is Weka's.
     """
+    check_smoothing(smoothing)
     return finish(NaiveBayes.fitted(Sample.of(counts, target, features), smoothing, smooth_prior))
 
 

@@ -1,5 +1,6 @@
 """One case: its evidence, and its posterior worked exactly."""
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -18,6 +19,7 @@ from solvers.working.coded import Coded
 from solvers.working.json_cells import JsonCells, json_p
 
 _MISSPELT = 0.8
+_NEARLY_0, _NEARLY_1 = math.nextafter(0, 1), math.nextafter(1, 0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,7 +93,11 @@ class Case:
         known = [score for score in self.scores if score is not None]
         if len(known) < len(self.scores) or not (total := sum(known)):
             return [None] * len(self.scores)
-        return [score / total for score in known]
+        if not isinstance(total, float) or sum(map(bool, known)) == 1:
+            return [score / total for score in known]
+        # While two classes are possible, rounding must not make either certain or rule it out.
+        shares = (Fraction(score) / Fraction(total) for score in known)
+        return [min(max(float(p), _NEARLY_0), _NEARLY_1) if p else 0.0 for p in shares]
 
     def ranked(self) -> list[int]:
         """The classes, likeliest first."""

@@ -108,7 +108,7 @@ class Comparison:
             return []
         return [
             f"Naive Bayes is undefined in {undefined:,} of the table's cases, where counts of "
-            "zero leave no class to choose. --smoothing 1 gives them an answer."
+            f"zero leave no class to choose. {self.model.remedy} gives them an answer."
         ]
 
     def query(self, group: int | None = None) -> Query:

@@ -24,6 +24,7 @@ from solvers.working import (
 )
 
 _MOST_FACTORS, _MOST_CLASSES, _MOST_NAMED = 8, 6, 6
+_ROUNDS_AWAY = 0.00005
 
 
 def case_name(case: Case) -> str:
@@ -38,6 +39,12 @@ def case_title(case: Case, group: int | None = None) -> str:
     return f"P({asked} | {case_name(case)})" if case.evidence else f"P({asked})"
 
 
+def posterior_cell(p: Probability) -> Cell:
+    """Only a zero makes naive Bayes certain, so what is merely close keeps its figures."""
+    close = p is not None and min(p, 1 - p) <= _ROUNDS_AWAY
+    return Cell(p, float(p or 0), significant=close)
+
+
 def naive_working(case: Case, group: int, style: Style) -> Working:
     beside: list[Block] = [Heading("The observed table", 2), _beside_observed(case, group, style)]
     blocks = calculation(case, group) + beside
@@ -47,7 +54,7 @@ def naive_working(case: Case, group: int, style: Style) -> Working:
 def observed_working(case: Case, group: int, style: Style) -> Working:
     kind, event = case.model.sample.counts.kind, str(case.asked(group))
     blocks = share_blocks(event, case_name(case), case.alike[group], case.alike.sum(), kind)
-    blocks.append(Heading(f"Naive Bayes gives {style(case.shares[group])}", 2))
+    blocks.append(Heading(f"Naive Bayes gives {posterior_cell(case.shares[group]).text(style)}", 2))
     return Working(f"Observed: {case_title(case, group)}", blocks + calculation(case, group), style)
 
 
@@ -81,7 +88,7 @@ def posterior_table(case: Case) -> Table:
     sample, total = case.model.sample, case.alike.sum()
     observed = [share_cell(count, total, sample.counts.kind) for count in case.alike]
     rows: list[list[str | Cell]] = [
-        [level, Cell(p, float(p or 0)), Cell(Bar(float(p or 0)), colour=0), seen]
+        [level, posterior_cell(p), Cell(Bar(float(p or 0)), colour=0), seen]
         for (level, p), seen in zip(case.posterior.items(), observed, strict=True)
     ]
 

@@ -1,13 +1,17 @@
 """The factors of naive Bayes, P(class) and P(feature | class), as tables and workings."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import Any
 
-from solvers.bayes.model import Factor, NaiveBayes, smoothing_text
+from solvers.bayes.model import Factor, NaiveBayes
+from solvers.bayes.smoothing import smoothing_text
 from solvers.counts import Variable
 from solvers.numbers import Style
 from solvers.query.explain import share_blocks
 from solvers.query.language import Query, Term, written
+from solvers.query.people import json_amount
 from solvers.working import Block, Cell, Equation, Table, Words, Working
+from solvers.working.json_cells import json_p
 from solvers.working.table import Combinations
 
 _MEASURES = Variable("", ("count", "p"))
@@ -52,6 +56,22 @@ def likelihood_table(model: NaiveBayes, features: Sequence[int] | None = None) -
     rows = [(sample.features[f].name, sample.features[f].levels[c])[alone:] for f, c in places]
     title = str(Query((Term(names[0]),), (Term(sample.target.name),)))
     return Table(title, names, rows, columns.names, columns, cell, explain)
+
+
+def factors_json(model: NaiveBayes, style: Style) -> Iterator[dict[str, Any]]:
+    """A cell for each class's prior, and then for each level of each feature in each class."""
+    target = model.sample.target
+
+    def cell(levels: dict[str, str], factor: Factor) -> dict[str, Any]:
+        amounts = {"count": json_amount(float(factor.top)), "of": json_amount(float(factor.of))}
+        return {"levels": levels} | json_p(factor.value, style) | amounts
+
+    for group, name in enumerate(target.levels):
+        yield cell({target.name: name}, model.prior(group))
+    answers = ({v.name: level} for v in model.sample.features for level in v.levels)
+    for slot, answer in enumerate(answers):
+        for group, name in enumerate(target.levels):
+            yield cell(answer | {target.name: name}, model.likelihood(slot, group))
 
 
 def equation(query: Query, factor: Factor, reason: str = "") -> Equation:

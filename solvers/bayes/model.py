@@ -3,23 +3,23 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from fractions import Fraction
 from functools import cache, cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
 
 from solvers.bayes.sample import Rows, Sample
+from solvers.bayes.smoothing import smoothing_text
 from solvers.counts import Codes, Floats
 from solvers.errors import InputError
 from solvers.job import Job, Progress
 from solvers.numbers import Amount, Probability, divided, exact
 from solvers.working import Expr, Num, Working
 
-MAX_SMOOTHING = 10**9
 # The log of a factor that is 0/0. It swamps any sum but −∞, since a zero still rules a class out.
 _UNDEFINED = 1e100
 _TIE = 1e-10
+_SWAMPING = 4
 
 
 class Factor(NamedTuple):
@@ -27,7 +27,7 @@ class Factor(NamedTuple):
 
     top: Amount
     of: Amount
-    smoothing: int | Fraction
+    smoothing: Amount
     levels: int
 
     @property
@@ -53,23 +53,46 @@ class NaiveBayes:
 
     sample: Sample
     tallies: Floats
-    smoothing: int | Fraction
+    smoothing: Amount
     smooth_prior: bool
 
     @classmethod
-    def fitted(cls, sample: Sample, smoothing: float | Fraction, smooth_prior: bool) -> Job[Self]:
-        check_smoothing(smoothing)
+    def fitted(cls, sample: Sample, smoothing: Amount, smooth_prior: bool) -> Job[Self]:
         if smoothing and sample.counts.kind == "probabilities":
             raise InputError(
                 "Smoothing adds to counts, and these are probabilities. Leave it at 0."
             )
-        amount = smoothing if isinstance(smoothing, Fraction) else Fraction(exact(smoothing))
+        amount = exact(smoothing) if isinstance(smoothing, float) else smoothing
         tallies = yield from sample.tally(sample.counts.counts)
         return cls(sample, tallies, int(amount) if amount % 1 == 0 else amount, smooth_prior)
 
     def with_tallies(self, tallies: Floats) -> Self:
         """The same method, had it learnt from other people."""
         return replace(self, tallies=tallies)
+
+    def notes(self) -> list[str]:
+        """What was assumed, and who was left out."""
+        prior = (
+            "and to each class's count" if self.smooth_prior else "but not to the classes' counts"
+        )
+        added = f"that is added to each feature's counts, {prior}"
+        effect = added if self.smoothing else "the counts are used as they are"
+        average = ", the average weight" * (self.smoothing == self.sample.person != 1)
+        amount = smoothing_text(self.smoothing) + average
+        return [f"Smoothing is {amount}: {effect}.", *self.sample.notes()]
+
+    def warnings(self) -> list[str]:
+        if (person := self.sample.person) >= 1 or self.smoothing <= _SWAMPING * person:
+            return []
+        return [
+            f"The weights average only {float(person):.4g}, so this much smoothing may swamp them. "
+            f"One person's worth is {self.remedy}."
+        ]
+
+    @property
+    def remedy(self) -> str:
+        """The option that cures counts of zero."""
+        return f"--smoothing {smoothing_text(self.sample.person)}"
 
     def prior(self, group: int) -> Factor:
         """P(class)."""
@@ -165,17 +188,6 @@ class NaiveBayes:
         from solvers.bayes.factors import likelihood_table, prior_table
 
         return Working("", [prior_table(self), likelihood_table(self)])._repr_markdown_()
-
-
-def check_smoothing(smoothing: float | Fraction) -> None:
-    if not 0 <= smoothing <= MAX_SMOOTHING:
-        raise InputError(f"--smoothing must be from 0 to {MAX_SMOOTHING:,}, not {smoothing}.")
-
-
-def smoothing_text(amount: float | Fraction) -> str:
-    """`0.1` where a short decimal is exact, and otherwise `1/3`."""
-    decimal = f"{float(amount):.10g}"
-    return decimal if Fraction(decimal) == amount else str(amount)
 
 
 def log(amounts: Floats) -> Floats:

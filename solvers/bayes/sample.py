@@ -8,10 +8,12 @@ from typing import Self, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from solvers.bayes.smoothing import one_person
 from solvers.counts import MAX_CELLS, MISSING, Codes, Counts, Floats, Variable
 from solvers.errors import InputError
 from solvers.job import Job, Progress
 from solvers.names import listed
+from solvers.numbers import Amount
 from solvers.query.people import people, subset
 
 Rows: TypeAlias = NDArray[np.intp]
@@ -29,11 +31,13 @@ class Sample:
         counts: the features and then the target, for those whose class is known.
         unlabelled: how many were left out because their class is not.
         unanswered: the variables that were left out because nobody answered them.
+        person: what one person adds to a count.
     """
 
     counts: Counts
     unlabelled: float
     unanswered: tuple[str, ...]
+    person: Amount
 
     @classmethod
     def of(cls, counts: Counts, target: str, features: Sequence[str] = ()) -> Self:
@@ -51,7 +55,8 @@ class Sample:
         kept = [axis for axis in axes if answered[axis] and axis != goal]
         unanswered = tuple(counts.names[axis] for axis in axes if not answered[axis])
         unlabelled = float(counts.counts[~labelled].sum())
-        return cls(subset(counts, labelled, [*kept, goal]), unlabelled, unanswered)
+        learnt_from = subset(counts, labelled, [*kept, goal])
+        return cls(learnt_from, unlabelled, unanswered, one_person(counts))
 
     def __post_init__(self) -> None:
         if self.width > MAX_CLASSES or self.width * self.sizes.sum() > MAX_CELLS:

@@ -4,12 +4,13 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
-from solvers.bayes.comparison import ERROR, NAIVE, OBSERVED, SCORE, Comparison
+from solvers.bayes.comparison import NAIVE, OBSERVED, SCORE, Comparison
 from solvers.bayes.evidence import calculation, case_name
 from solvers.bayes.factors import equation, likelihood_table, prior_table
-from solvers.bayes.model import NaiveBayes, smoothing_text
+from solvers.bayes.model import NaiveBayes
 from solvers.bayes.sample import Sample
-from solvers.bayes.verdict import verdict
+from solvers.bayes.smoothing import smoothing_text
+from solvers.bayes.verdict import error_table, verdict
 from solvers.job import Job
 from solvers.names import counted
 from solvers.numbers import Style
@@ -17,7 +18,7 @@ from solvers.query.explain import division
 from solvers.query.language import Query, Term
 from solvers.query.people import people
 from solvers.query.probabilities import Probabilities
-from solvers.working import Block, Heading, Line, Proof, Table
+from solvers.working import Block, Heading, Line, Proof
 
 MAX_PRINTED = 2000
 _MOST_FEATURES, _MOST_CLASSES, _MOST_LISTED = 20, 6, 10
@@ -55,19 +56,15 @@ def solution(
     """`group` is the class that (b), (e) and (f) show, if there is just one."""
     model = comparison.model
     printed = comparison.whole and math.prod(model.sample.counts.shape) <= MAX_PRINTED
-
-    def table(measure: str, title: str = "{}") -> Table:
-        shown = comparison if printed else comparison.commonest(_MOST_LISTED)
-        made = shown.table([measure], group, across)
-        return replace(made, title=title.format(made.title))
-
+    shown = comparison if printed else comparison.commonest(_MOST_LISTED)
+    naive = shown.table([NAIVE], group, across)
     findings = yield from verdict(comparison, group, style)
     return [
         Heading("(a) The full joint distribution"),
         *(_joint(model.sample) if printed else [_too_large(model.sample)]),
         Heading("(b) The conditional table"),
         *(_conditional(comparison, group) if printed else []),
-        table(OBSERVED),
+        shown.table([OBSERVED], group, across),
         Heading("(c) The prior"),
         *_prior(model),
         Heading("(d) Each feature, given the class"),
@@ -76,9 +73,9 @@ def solution(
         _DERIVATION,
         *_examples(comparison, group),
         *(_scores(comparison) if printed else []),
-        table(NAIVE, "Naive Bayes estimate of {}"),
+        replace(naive, title=f"Naive Bayes estimate of {naive.title}"),
         Heading("(f) How well it matches, and what it is good for"),
-        table(ERROR, "Error in {}: naive Bayes − observed"),
+        error_table(shown, group, across),
         *findings,
     ]
 

@@ -1,12 +1,13 @@
 """How well naive Bayes matches the observed table and what it is good for, in sentences."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from solvers.bayes.comparison import Comparison
-from solvers.bayes.evidence import case_name
+from solvers.bayes.comparison import ERROR, Comparison
+from solvers.bayes.evidence import case_name, posterior_cell
 from solvers.bayes.model import NaiveBayes, guesses
 from solvers.bayes.pairs import dependences
 from solvers.bayes.sample import Rows
@@ -15,7 +16,7 @@ from solvers.job import Job
 from solvers.names import counted
 from solvers.numbers import Style
 from solvers.query.people import THIN, percent, portion
-from solvers.working import Block, Bullets, Heading
+from solvers.working import Block, Bullets, Heading, Table
 from solvers.working.notation import superscript
 
 _MOST_NAMED, _MOST_PAIRED = 4, 12
@@ -52,6 +53,20 @@ def verdict(comparison: Comparison, group: int | None, style: Style) -> Job[list
         "What it is good for": [_parameters(model), _USES],
     }
     return [each for name, body in sections.items() if body for each in (Heading(name, 2), *body)]
+
+
+def sentences(findings: Sequence[Block]) -> Iterator[str]:
+    """A verdict without its headings, for JSON."""
+    for block in findings:
+        if isinstance(block, str):
+            yield block
+        elif isinstance(block, Bullets):
+            yield from block.items
+
+
+def error_table(comparison: Comparison, group: int | None, across: Sequence[str] | None) -> Table:
+    table = comparison.table([ERROR], group, across)
+    return replace(table, title=f"Error in {table.title}: naive Bayes − observed")
 
 
 def accuracies(training: Validation) -> str:
@@ -149,7 +164,7 @@ class _Cells:
         case = self.comparison.case(index)
         group = next(each for each in (group, self.group, case.ranked()[0]) if each is not None)
         which = f" for {self.target.levels[group]}" * (group != self.group)
-        return f"{self.style(case.shares[group])}{which}"
+        return f"{posterior_cell(case.shares[group]).text(self.style)}{which}"
 
     def _contrast(self, index: int) -> str:
         errors = self.differences[index]

@@ -6,7 +6,7 @@ from typing import Any
 from solvers.numbers import Number, Style, fraction_text
 from solvers.working.blocks import Block, Boards, Bullets, Equation, Heading, Proof, Working
 from solvers.working.notation import Notation
-from solvers.working.table import Bar, Table
+from solvers.working.table import Bar, Cell, Table
 
 
 def working_json(working: Working) -> dict[str, Any]:
@@ -33,12 +33,18 @@ def _block(block: Block, style: Style) -> dict[str, Any]:
 
 
 def _table(table: Table, style: Style) -> dict[str, Any]:
+    def entry(cell: Cell) -> dict[str, Any] | None:
+        if isinstance(cell.value, Bar):
+            return None
+        return {"value": cell.value} if isinstance(cell.value, str) else _number(cell.value, style)
+
+    tops = list(table.columns)
+    columns = [table.column(column).map(entry).items() for column in range(len(tops))]
     cells = [
-        {"row": side, "column": top}
-        | ({"value": value} if isinstance(value, str) else _number(value, style))
-        for row, side in enumerate(table.rows)
-        for column, top in enumerate(table.columns)
-        if not isinstance(value := table.cell(row, column).value, Bar)
+        {"row": side, "column": top} | keys
+        for side, *entries in zip(table.rows, *columns, strict=True)
+        for top, keys in zip(tops, entries, strict=True)
+        if keys
     ]
     names = {"row_names": table.row_names, "column_names": table.column_names}
     return {"table": table.title, **names, "cells": cells, "note": table.note}

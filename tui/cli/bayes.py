@@ -49,11 +49,13 @@ def _folds(context: click.Context, _: click.Parameter, typed: str | None) -> Fol
     "--smoothing",
     metavar="A",
     callback=_smoothing,
-    help="Add A to each count. Default: 0, or 1 with --validate, --curve or --predict.",
+    help="Add A to each count. Default: 0, or one person with --validate, --curve or --predict.",
 )
 @click.option(
     "--smooth-prior", is_flag=True, help="Add it to each class's count too, as Weka does."
 )
+@click.option("--factors", is_flag=True, help="Add the prior, and each feature given the class.")
+@click.option("--verdict", is_flag=True, help="Add each cell's error, and what the errors mean.")
 @click.option("--validate", metavar="loo|K", callback=_folds, help="Leave one out, or K folds.")
 @click.option("--curve", is_flag=True, help="Find the accuracy at each sample size.")
 @click.option("--pairs", is_flag=True, help="Rank the features that are least independent.")
@@ -91,7 +93,7 @@ def _read(source: Source, reading: Reading, request: BayesRequest) -> Document[C
     try:
         return watch(read_source(source, reading, named=named))
     except Ambiguous:
-        if not request.evidence or request.judges:
+        if not request.evidence or request.has_extras:
             raise
         # One case needs only its own columns, so a doubt about another must not stop it.
         return watch(read_source(source, reading, needed=named))

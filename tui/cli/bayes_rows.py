@@ -7,7 +7,7 @@ from typing import BinaryIO
 import numpy as np
 
 from solvers.bayes.model import NaiveBayes, guesses
-from solvers.bayes.request import BayesRequest, model_notes, model_warnings
+from solvers.bayes.request import BayesRequest
 from solvers.counts import Counts
 from solvers.errors import InputError
 from solvers.job import Job, Progress, finish
@@ -26,7 +26,7 @@ def check_options(source: str, predict: str, request: BayesRequest, output: Outp
     output.require_rows("--predict")
     others = {
         "--given": request.given is not None,
-        "--validate, --curve or --pairs": request.judges,
+        "--factors, --verdict, --validate, --curve or --pairs": request.has_extras,
         "--fractions": output.style.fractions,
     }
     if clash := next((option for option, used in others.items() if used), None):
@@ -51,8 +51,8 @@ def write_predictions(
     text = number_text if digits is None else partial(_rounded, digits)
     with output.stream() as out:
         undefined = watch(_write(model, rows, out, text))
-    remark(*document.notes, *model_notes(model), *document.warnings, *model_warnings(model))
-    remark(*_warnings(rows, absent, undefined))
+    remark(*document.notes, *model.notes(), *document.warnings, *model.warnings())
+    remark(*_warnings(model, rows, absent, undefined))
 
 
 def _write(model: NaiveBayes, rows: Rows, out: BinaryIO, text: Callable[[float], str]) -> Job[int]:
@@ -79,7 +79,7 @@ def _rounded(digits: int, p: float) -> str:
     return "" if np.isnan(p) else rounded(p, digits)
 
 
-def _warnings(rows: Rows, absent: list[str], undefined: int) -> Iterator[str]:
+def _warnings(model: NaiveBayes, rows: Rows, absent: list[str], undefined: int) -> Iterator[str]:
     if absent:
         yield f"The rows have no column for {listed(absent)}, so that is left unobserved."
     for name, labels in rows.unseen.items():
@@ -87,4 +87,5 @@ def _warnings(rows: Rows, absent: list[str], undefined: int) -> Iterator[str]:
         where = counted(labels.total(), "row")
         yield f"{name} is left unobserved in {where}, since the data never has {which}."
     if undefined:
-        yield f"Counts of zero leave {counted(undefined, 'row')} with no answer. Use --smoothing 1."
+        lacking = counted(undefined, "row")
+        yield f"Counts of zero leave {lacking} with no answer. Use {model.remedy}."

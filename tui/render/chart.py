@@ -33,13 +33,8 @@ def chart(plot: Plot, width: int, height: int, look: Look) -> list[Line]:
 def _strip(plot: Plot, series: Series, width: int, height: int, look: Look) -> list[Line]:
     """One series on its own scale, since a shared one flattens curves that are far apart."""
     name = Segment(pad(series.name, width, "^"), look.series(series.colour))
-    alone = replace(plot, series=[series], y_range=None)
-    return [
-        [name],
-        *_axes(
-            replace(alone, x_label=plot.x_label.split()[-1]), width, height - 1, look, named=False
-        ),
-    ]
+    alone = replace(plot, series=[series], y_range=None, x_label=plot.x_label.split()[-1])
+    return [[name], *_axes(alone, width, height - 1, look, named=False)]
 
 
 @dataclass(frozen=True)

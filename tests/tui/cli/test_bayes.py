@@ -1,5 +1,6 @@
 import csv
 import io
+import re
 from pathlib import Path
 
 import pytest
@@ -95,11 +96,50 @@ def test_smoothing_is_stated_as_it_was_typed(amount):
     assert f"Smoothing is {amount}:" in show(*TITANIC, "--smoothing", amount)
 
 
-@pytest.mark.parametrize(("weight", "swamped"), [(0.125, True), (1.25, False)])
-def test_smoothing_that_swamps_small_weights_is_pointed_out(file, weight, swamped):
-    path = file("A,Y,w\n" + f"x,a,{weight}\ny,b,{weight}\n" * 4)
-    done = run("bayes", path, "--target", "Y", "--weight", "w", "--predict", path)
-    assert ("swamp" in done.stderr) == swamped
+def weighted(file, scale, column="w"):
+    rows = zip("xxyyxyzx", "aabbbaa?", (1, 2, 1.5, 0.5, 3, 1, 2, 1))
+    return file(f"A,Y,{column}\n" + "".join(f"{a},{y},{w * scale!r}\n" for a, y, w in rows))
+
+
+@pytest.mark.parametrize("scale", [1e-9, 1 / 7, 1, 1250, 1e11])
+def test_the_default_smoothing_does_not_depend_on_the_scale_of_the_weights(file, scale):
+    path, options = weighted(file, scale), ("--target", "Y", "--weight", "w")
+    done = run("bayes", path, *options, "--predict", file("A\nx\n", "new.csv"))
+    # The weights average 1.5, and A has three levels.
+    a, b = 6 * (3 + 1.5) / (6 + 4.5), 5 * (3 + 1.5) / (5 + 4.5)
+    assert float(done.stdout.split(",")[-2]) == pytest.approx(a / (a + b))
+    assert "the average weight" in done.stderr and "swamp" not in done.stderr
+    answer = ask("bayes", path, *options, "--validate", 2)
+    assert answer["cells"][0]["p"] == pytest.approx(a / (a + b))
+    assert answer["smoothing"] == pytest.approx(1.5 * scale)
+
+
+@pytest.mark.parametrize(("scale", "swamped"), [(0.125, True), (1.25, False)])
+def test_typed_smoothing_is_added_to_weights_as_they_stand(file, scale, swamped):
+    answer = ask("bayes", weighted(file, scale), "--target", "Y", "--weight", "w", "--smoothing", 1)
+    assert answer["smoothing"] == 1 and ("swamp" in str(answer["warnings"])) == swamped
+
+
+def test_the_factors_and_the_verdict():
+    options = (*TITANIC, "--factors", "--verdict")
+    answer, page = ask(*options, "--fractions"), show(*options)
+    first, _, third = answer["factors"][:3]
+    assert (first["levels"], first["fraction"]) == ({"Survival": "yes"}, "711/2201")
+    assert third["levels"] == {"Class": "1st", "Survival": "yes"}
+    assert (third["count"], third["of"], len(answer["factors"])) == (203, 711, 18)
+    assert "The two disagree in 3 cases:" in answer["verdict"]
+    assert "0.9154" in page and "−0.5221≠" in page and page.count("1,713 correctly") <= 1
+    assert show(*options, "--explain") == show(*TITANIC, "--explain")
+
+
+@pytest.mark.parametrize("weight", [1, 0.123456789012345])
+def test_overwhelming_evidence_is_not_shown_as_certain(file, weight):
+    names = [f"F{i}" for i in range(30)]
+    rows = [["x"] * 30 + ["a"]] * 9 + [["y"] * 30 + ["b"]] * 9 + [["x"] * 30 + ["b"]]
+    lines = [",".join([*names, "Y", "w"]), *(",".join([*row, str(weight)]) for row in rows)]
+    given = ", ".join(f"{name}=x" for name in names)
+    page = show("bayes", file("\n".join(lines)), "--target", "Y", "--weight", "w", "--given", given)
+    assert re.search(r"\na +≈1 ", page) and re.search(r"\nb +1.111e−30 ", page)
 
 
 def test_one_case_is_one_table_in_csv():

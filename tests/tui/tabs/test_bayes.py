@@ -128,6 +128,15 @@ async def test_queries_with_completion_history_and_mistakes():
         assert user.app.workspace.current == "wumpus"
 
 
+async def test_a_notice_leaves_room_for_the_table_on_a_small_screen():
+    async with on("admissions", QueryRequest(("P(Admit | Dept, Gender)",)), (72, 20)) as user:
+        assert "Simpson's reversal" in user.screen
+        assert len(re.findall(r"\d\.\d{4} +\d\.\d{4}", user.screen)) >= 4
+        await user.press("slash")
+        await user.enter("P(Admit")
+        assert "Expected" in user.screen
+
+
 async def test_pivoting_between_rows_columns_and_the_condition():
     async with on() as user:
         await user.press("p down down left enter")
@@ -180,6 +189,8 @@ async def test_hidden_answers_do_not_leak():
         (BayesRequest("Age", "Class", "adult", smoothing=2, across=""), "Compare"),
         (BayesRequest("Survival", given="Class=crew, Age=child"), "Case"),
         (BayesRequest("Survival", validate=5, seed=3), "Validate"),
+        (BayesRequest("Survival", factors=True), "Factors"),
+        (BayesRequest("Survival", verdict=True), "Verdict"),
         (BayesRequest("Survival", pairs=True), "Pairs"),
         (QueryRequest(("P(Age | Class)",), "counts", "Class"), "Query"),
         (QueryRequest(("P(Class, Gender, Age, Survival)",), "counts", "Age"), "Joint"),

@@ -9,6 +9,7 @@ from typing import Any, Self
 
 from solvers.bayes.comparison import MAX_TABLE
 from solvers.bayes.request import BayesRequest
+from solvers.bayes.smoothing import MAX_SMOOTHING, one_person
 from solvers.counts import Counts, Variable
 from solvers.job import Job
 from solvers.numbers import Style
@@ -51,6 +52,8 @@ class Bench(Request[Counts]):
         if isinstance(request, BayesRequest):
             wanted = {
                 "Case": request.given is not None,
+                "Factors": request.factors,
+                "Verdict": request.verdict,
                 "Validate": request.validate is not None,
                 "Learning": request.curve,
                 "Pairs": request.pairs,
@@ -88,6 +91,8 @@ class Bench(Request[Counts]):
         return replace(
             bayes,
             given=(bayes.given or "") if view == "Case" else None,
+            factors=view == "Factors",
+            verdict=view == "Verdict",
             validate=(bayes.validate or "loo") if view == "Validate" else None,
             curve=view == "Learning",
             pairs=view == "Pairs",
@@ -133,9 +138,10 @@ class Bench(Request[Counts]):
         return self.with_bayes(level=levels[0 if group is None else (group + 1) % len(levels)])
 
     def smoothed(self, step: int, counts: Counts) -> Self:
-        """With the next of the usual amounts of smoothing, up or down."""
-        now = self.modelled.amount(counts.kind)
-        further = (amount for amount in _SMOOTHINGS[::step] if (amount - now) * step > 0)
+        """With the next of the usual amounts of smoothing, up or down. Those are in people."""
+        now, person = self.modelled.amount(counts), one_person(counts)
+        usual = [people * person for people in _SMOOTHINGS if people * person <= MAX_SMOOTHING]
+        further = (amount for amount in usual[::step] if (amount - now) * step > 0)
         return self.with_bayes(smoothing=next(further, now))
 
     def with_evidence(self, levels: Mapping[str, str], counts: Counts) -> Self:

@@ -8,7 +8,7 @@ from textual.content import Content
 from textual.widget import Widget
 from textual.widgets import OptionList
 
-from solvers.bayes.model import smoothing_text
+from solvers.bayes.smoothing import smoothing_text
 from solvers.bayes.validation import parse_folds
 from solvers.counts import Counts, Variable
 from solvers.errors import InputError

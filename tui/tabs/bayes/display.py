@@ -23,7 +23,7 @@ from tui.widgets.working_view import WorkingView
 
 _BESIDE, _PANES_WIDTH = 140, 88
 _WHY_HEIGHT, _UNCROWDED, _ROOMY_BESIDE, _ROOMY = 6, 32, 36, 46
-_FRAME, _BOUNDLESS = 2, 1000
+_FRAME, _BOUNDLESS, _FEWEST_LINES = 2, 1000, 7
 _HIDDEN = "Hidden with the answers. H shows them all."
 _MESSAGE = Pane(Plot("", "", "", []), "")
 """Like a plot, a message or a working takes whatever room there is."""
@@ -37,7 +37,11 @@ class _Slot(NamedTuple):
 
 
 class Display(Container):
-    """Views differ in their panes, so it keeps a stock of panels and places those it needs."""
+    """Views differ in their panes, so it keeps a stock of panels and places those it needs.
+
+    Attributes:
+        asking: a query is being typed, so the working's pane must be there to show its mistakes.
+    """
 
     DEFAULT_CSS = "Display > Panel { position: absolute; }"
 
@@ -52,6 +56,7 @@ class Display(Container):
             self._page,
         ]
         self._asides: list[_Slot]
+        self.asking = False
         self._clear()
 
     def compose(self) -> ComposeResult:
@@ -113,20 +118,20 @@ class Display(Container):
 
     def _regions(self, width: int, height: int) -> Iterator[tuple[Panel, Region]]:
         """The working goes beside the panes, or else under them, unless they need all the room."""
-        whole, why, roomy = (
-            Region(0, 0, width, height),
-            [_Slot(self.why, _MESSAGE)],
-            height >= _UNCROWDED,
-        )
+        whole, roomy = Region(0, 0, width, height), height >= _UNCROWDED
         if width >= _BESIDE:
             left, right = whole.split_vertical(max(_PANES_WIDTH, width * 58 // 100))
             yield from _stacked(self._bands, left, stretch=-1)
-            yield from _stacked([why, *([slot] for slot in self._asides * roomy)], right, stretch=0)
-        elif self._crowded and not roomy:
+            beside = [_Slot(self.why, _MESSAGE), *self._asides * roomy]
+            yield from _stacked([[slot] for slot in beside], right, stretch=0)
+            return
+        above, _ = whole.split_horizontal(max(height - max(_WHY_HEIGHT, height // 4), 0))
+        placed = list(_stacked(self._bands, above, stretch=None))
+        wanted = min(_lines(self._bands[0][0].pane, width), _FEWEST_LINES)
+        squeezed = len(self._bands) > 1 and placed[0][1].height < wanted
+        if (squeezed or (self._crowded and not roomy)) and not self.asking:
             yield from _stacked(self._bands, whole, stretch=-1)
         else:
-            above, _ = whole.split_horizontal(max(height - max(_WHY_HEIGHT, height // 4), 0))
-            placed = list(_stacked(self._bands, above, stretch=None))
             yield from placed
             yield self.why, whole.split_horizontal(placed[-1][1].bottom)[1]
 

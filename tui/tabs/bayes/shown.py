@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from textual.app import ComposeResult
 
-from solvers.bayes.model import smoothing_text
+from solvers.bayes.smoothing import smoothing_text
 from solvers.counts import Counts
 from solvers.errors import InputError
 from solvers.query.people import people
@@ -64,7 +64,7 @@ class ShownBench(Tab[Counts, Bench]):
     def summary(self) -> str:
         kind, request = self.counts.kind, self.request.modelled
         size = people(self.counts.total, kind) if kind == "counts" else kind
-        if self.request.counting or not (amount := request.amount(kind)):
+        if self.request.counting or not (amount := request.amount(self.counts)):
             return size
         return f"{size} · smoothing {smoothing_text(amount)}" + ", prior too" * request.smooth_prior
 
@@ -101,7 +101,7 @@ class ShownBench(Tab[Counts, Bench]):
     def close_query_line(self) -> None:
         if self.query_line.display:
             self.focus_panel()
-            self.query_line.display = False
+            self.query_line.display = self.panels.asking = False
 
     def _wanted(self) -> Stage:
         return Stage(self.counts, self.request, self.numbers, is_roomy(self.app.size), self.hiding)

@@ -68,11 +68,9 @@ class BayesTab(ShownBench):
         self.app.push_screen(dialog, self.become)
 
     def action_query(self) -> None:
-        # A mistake in the query is shown in the working's pane, which some views have no room for.
-        if not self.why.display:
-            self.become(replace(self.request, view="Query"))
         line, shown = self.query_line, self.scene and self.scene.query
-        line.variables, line.display = self.counts.variables, True
+        line.variables = self.counts.variables
+        line.display = self.panels.asking = True
         line.value = str(shown or next(iter(self.request.queries), ""))
         self.screen.set_focus(line)
 
