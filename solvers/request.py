@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Generic, TypeVar
 
 from solvers.job import Job
-from solvers.numbers import Number, Style, fraction_text
+from solvers.numbers import Style
 from solvers.working import Block, Bullets, Heading, Plot, Working
 
 Content = TypeVar("Content")
@@ -64,9 +64,3 @@ class Request(ABC, Generic[Content]):
     @abstractmethod
     def answer(self, content: Content, style: Style, explain: bool = False) -> Job[Report]:
         """Solve, on counts or on a board. With `explain`, the report holds the whole working."""
-
-
-def json_cell(levels: dict[str, str], p: Number, style: Style) -> dict[str, Any]:
-    """One probability, as every command's JSON gives it."""
-    cell: dict[str, Any] = {"levels": levels, "p": None if p is None else float(p)}
-    return cell | {"fraction": fraction_text(p)} if style.fractions else cell

@@ -2,8 +2,9 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from itertools import product
 from typing import Any
+
+import numpy as np
 
 from solvers.em.answers import odds_ratio
 from solvers.em.checks import Test
@@ -15,7 +16,8 @@ from solvers.em.model import Model
 from solvers.em.solution import Solution
 from solvers.em.steps import Step
 from solvers.numbers import Number, Style
-from solvers.request import json_cell
+from solvers.working.coded import Coded
+from solvers.working.json_cells import JsonCells, json_p
 
 Json = dict[str, Any]
 
@@ -44,7 +46,7 @@ def answer_json(solution: Solution, style: Style) -> Json:
             {
                 "query": str(answer.layout.query),
                 "n": data["n"],
-                "cells": list(_cells(Results(answer), style)),
+                "cells": _cells(Results(answer), style),
             }
             for answer in solution.answers
         ]
@@ -59,11 +61,7 @@ def trace_json(model: Model, steps: Sequence[Step], style: Style) -> Iterator[Js
         if isinstance(model, LatentClasses):
             entry["classes"] = _classes(model, step.value)
         else:
-            cells = product(*(variable.levels for variable in model.sample.variables))
-            entry["cells"] = [
-                json_cell(dict(zip(model.sample.names, levels, strict=True)), step.value(i), style)
-                for i, levels in enumerate(cells)
-            ]
+            entry["cells"] = _step_cells(model, step, style)
         yield entry
 
 
@@ -83,21 +81,34 @@ def _fit(solution: Solution, fit: Fit) -> Json:
     }
 
 
-def _cells(results: Results, style: Style) -> Iterator[Json]:
+def _cells(results: Results, style: Style) -> JsonCells:
     answer = results.answer
     assert answer
     ranges = answer.has_ranges and answer.ranges_are_quick
     bounded = not results.of_parameters and answer.bounds_are_quick
-    first, names = answer.layout.levels(0), [variable.name for variable in answer.layout.ranging]
-    for index, levels in enumerate(product(*(each.levels for each in answer.layout.ranging))):
-        cell = json_cell(first | dict(zip(names, levels, strict=True)), results.p(index), style)
-        cell |= {"se": _finite(answer.se[index]), "interval": answer.interval(index)}
+    exactly = style.fractions or bool(results.exact)
+
+    def rest(index: int) -> Json:
+        cell = json_p(results.p(index), style) if exactly else {}
+        cell["interval"] = answer.interval(index)
         if answer.unidentified[index]:
             cell["range"] = answer.range(index) if ranges else None
         if not results.of_parameters:
             ends = answer.bounds(index).ends if bounded else None
             cell["bounds"] = ends and list(map(float, ends))
-        yield cell
+        return cell
+
+    numbers = {"se": answer.se} if exactly else {"p": answer.p, "se": answer.se}
+    alike = not (exactly or ranges or bounded) and np.isnan(answer.se).all()
+    others = Coded.made(rest, answer.layout.size, [answer.unidentified] if alike else ())
+    return JsonCells(answer.layout.labelling, numbers, others)
+
+
+def _step_cells(model: Model, step: Step, style: Style) -> JsonCells:
+    if not style.fractions:
+        return JsonCells(model.sample.variables, {"p": step.theta})
+    cells = Coded.made(lambda index: json_p(step.value(index), style), model.size)
+    return JsonCells(model.sample.variables, {}, cells)
 
 
 def _classes(model: LatentClasses, value: Callable[[int], Number]) -> list[Json]:

@@ -16,6 +16,7 @@ from solvers.em.explain.story import Arrangement
 from solvers.em.steps import Step, at_the_limit
 from solvers.numbers import Number, Style
 from solvers.working import Bar, Block, Cell, Equation, Table, Words, Working
+from solvers.working.coded import Keys
 from solvers.working.table import Combinations
 
 ESTIMATE, SE, BAR, PICTURE = "estimate", "se", "", "from 0 to 1"
@@ -91,7 +92,19 @@ class Results:
                 if self.of_parameters or not self.answer
                 else str(self.answer.layout.query)
             )
-        return layout.table(title, shown, cell, self.why, self._key())
+        plain = self.answer and order is None and not (coloured or self.exact)
+        return layout.table(
+            title, shown, cell, self.why, self._key(), self._alike if plain else None
+        )
+
+    def _alike(self, measure: str) -> Keys:
+        """Which cells are equal, in the columns that a table of a million rows has."""
+        assert self.answer
+        if measure == ESTIMATE:
+            return self.answer.p, self.answer.unidentified, self._on_boundary
+        if measure == CHECKED:
+            return [np.zeros(len(self.answer.p))]
+        return self.answer.complete_counts if measure == COMPLETE else ()
 
     def cell(self, index: int, measure: str) -> Cell:
         estimates, many = self.estimates, len(self.estimates.value) > _MANY

@@ -26,6 +26,7 @@ from solvers.working import (
     Words,
     Working,
 )
+from solvers.working.coded import Keys
 from solvers.working.notation import superscript
 from solvers.working.table import Combinations, Labels, Side
 
@@ -60,8 +61,10 @@ class Arrangement(NamedTuple):
         cell: Callable[[int, str], Cell],
         why: Callable[[int, str, Style], Working],
         note: str = "",
+        keys: Callable[[str], Keys] | None = None,
     ) -> Table:
-        """`cell` and `why` take a quantity's number and one of the `measures`."""
+        """`cell` and `why` take a quantity's number and one of the `measures`. `keys` is as a
+        table's, and only for a single column of quantities in their own order."""
 
         def locate(row: int, column: int) -> tuple[int, str]:
             group, measure = divmod(column, len(measures))
@@ -78,6 +81,7 @@ class Arrangement(NamedTuple):
             lambda row, column: cell(*locate(row, column)),
             lambda row, column, style: why(*locate(row, column), style),
             note,
+            keys=keys and (lambda column: keys(measures[column])),
         )
 
 

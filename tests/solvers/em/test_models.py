@@ -207,7 +207,7 @@ def test_more_classes_than_the_data_has_are_flagged():
     ("options", "cause"),
     [
         ({"steps": 1000}, "--steps 100"),
-        ({"models": ("*".join("ABCDEFGHIJKLM"),), "impossible": ("A=1, B=1",)}, "too large"),
+        ({"models": ("*".join("ABCDEFGHIJKLM"),), "impossible": ("A=1, B=2",)}, "too large"),
     ],
 )
 def test_what_is_past_a_limit_is_refused_before_any_fitting(monkeypatch, options, cause):
