@@ -150,7 +150,7 @@ class NaiveBayes:
     def classify(self, codes: Codes) -> Job[Floats]:
         """`log_posteriors` for any number of cases."""
         logs = np.empty((len(codes), self.sample.width))
-        for block in self.sample.blocks(np.arange(len(codes))):
+        for block in self.sample.blocks(np.arange(len(codes)), self.sample.width):
             yield Progress("Classifying", block[0] / len(codes))
             logs[block] = self.log_posteriors(codes[block])
         return logs

@@ -1,7 +1,7 @@
 """The pairs of features that break the assumption of independence within each class."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import Any, NamedTuple
 
@@ -86,10 +86,12 @@ class Dependences:
 def dependences(model: NaiveBayes) -> Job[Dependences]:
     sample, pairs, pace = model.sample, [], Pace()
     chosen = list(combinations(_most_telling(model), 2))
+    # Each pair reads three columns, which is much quicker when each lies in one piece.
+    counts = replace(sample.counts, rows=np.asfortranarray(sample.counts.rows))
     for done, (first, second) in enumerate(chosen):
         yield from pace.report("Pairing features", done / len(chosen))
-        test = TwoWay(sample.counts.dense([len(sample.features), first, second]))
-        names = sample.counts.names[first], sample.counts.names[second]
+        test = TwoWay(counts.dense([len(sample.features), first, second]))
+        names = counts.names[first], counts.names[second]
         pairs.append(Pair(*names, test.information, test.g2, test.df, test.thin))
     return Dependences(sample, sorted(pairs, key=lambda pair: -pair.information))
 

@@ -19,7 +19,7 @@ from solvers.query.people import people, subset
 Rows: TypeAlias = NDArray[np.intp]
 
 MAX_CLASSES = 1000
-_BLOCK = 2**18
+_BLOCK = 2**19
 _AFFIRMATIVE = ("yes", "y", "true", "t", "1", "positive", "pos")
 
 
@@ -114,9 +114,9 @@ class Sample:
         slots[codes == MISSING] = self.sizes.sum()
         return slots
 
-    def blocks(self, rows: Rows) -> Iterator[Rows]:
-        """These rows, in pieces small enough to score at once."""
-        step = max(_BLOCK // (len(self.counts.names) * self.width), 1)
+    def blocks(self, rows: Rows, classes: int) -> Iterator[Rows]:
+        """These rows, in pieces small enough to have a number for each answer and each class."""
+        step = max(_BLOCK // (len(self.counts.names) * classes), 1)
         return (rows[start : start + step] for start in range(0, len(rows), step))
 
     def tally(self, amounts: Floats) -> Job[Floats]:
@@ -125,14 +125,14 @@ class Sample:
         The last row holds the classes' own totals.
         """
         tallies = np.zeros((self.sizes.sum() + 1, self.width))
-        for block in self.blocks(np.flatnonzero(amounts > 0)):
+        for block in self.blocks(np.flatnonzero(amounts > 0), classes=1):
             yield Progress("Counting", block[0] / len(amounts))
             rows = self.counts.rows.take(block, axis=0)
             cells = self.slots(rows[:, :-1])
             cells *= self.width
             cells += rows[:, -1:]
             each = amounts[block].repeat(len(self.features))
-            tallies += np.bincount(cells.ravel(), each, tallies.size).reshape(tallies.shape)
+            np.add.at(tallies.ravel(), cells.ravel(), each)
         tallies[-1] = np.bincount(self.counts.rows[:, -1], amounts, self.width)
         return tallies
 

@@ -139,7 +139,7 @@ def grade(
 ) -> Job[None]:
     """Add to each score. `taught` and `tested` say how many of each distinct row take part."""
     sample = model.sample
-    for block in sample.blocks(np.flatnonzero(tested > 0)):
+    for block in sample.blocks(np.flatnonzero(tested > 0), sample.width):
         yield Progress("Scoring", block[0] / len(tested))
         # People who gave the same answers get the same one, unless each is left out in turn.
         new = (np.diff(sample.cases[block], prepend=-1) > 0) | leave_one_out

@@ -124,14 +124,13 @@ def _strata(test: Independence) -> list[Block]:
 def _stratum(test: Independence, index: int) -> list[Block]:
     tables = test.tables.stratum(index)
     observed, expected = tables.observed[0], tables.expected[0]
-    filled = list(zip(*observed.nonzero(), strict=True))
+    counts, fits = observed[observed > 0], expected[observed > 0]
     terms: list[Expr] = [
-        Num(exact(observed[at])) * Log(Num(exact(observed[at])) / float(expected[at]))
-        for at in filled[:_MOST_TERMS]
+        Num(exact(count)) * Log(Num(exact(count)) / float(fit))
+        for count, fit in zip(counts[:_MOST_TERMS], fits, strict=False)
     ]
-    if rest := filled[_MOST_TERMS:]:
-        at = tuple(np.transpose(rest))
-        others = float(observed[at] @ np.log(observed[at] / expected[at]))
+    if (rest := counts[_MOST_TERMS:]).size:
+        others = float(rest @ np.log(rest / fits[_MOST_TERMS:]))
         terms.append(Words(f"the other {len(rest):,} cells", others))
     rows, columns = (int(observed.any(axis).sum()) for axis in (1, 0))
     return [
@@ -146,12 +145,14 @@ def _expected_table(test: Independence, tables: TwoWay) -> Table:
     rows = Combinations([first])
     columns = Combinations([Variable("", ("observed", "expected")), second])
 
-    def cell(row: int, column: int) -> Cell:
-        half, level = columns.codes(column)
-        at = 0, row, level
-        return Cell(float(tables.expected[at]) if half else exact(tables.observed[at]))
+    amounts = np.hstack([tables.observed[0], tables.expected[0]])
 
-    return Table("", rows.names, rows, columns.names, columns, cell)
+    def cell(row: int, column: int) -> Cell:
+        amount = amounts.item(row, column)
+        return Cell(exact(amount) if column < len(second.levels) else amount)
+
+    sides = rows.names, rows, columns.names, columns
+    return Table("", *sides, cell, keys=lambda column: [amounts[:, column]])
 
 
 def _sums(test: Independence) -> list[Block]:

@@ -65,7 +65,8 @@ class Output:
         pieces, remarks = in_pieces(report, self.form, width)
         plain = on_screen and os.environ.get("NO_COLOR")
         with self.stream() as out:
-            out.writelines((click.unstyle(piece) if plain else piece).encode() for piece in pieces)
+            for piece in pieces:
+                out.write((click.unstyle(piece) if plain else piece).encode())
         remark(*remarks)
         if not report.converged:
             raise click.exceptions.Exit(1)
