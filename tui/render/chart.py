@@ -12,7 +12,8 @@ from rich.segment import Segment
 from solvers.counts import Floats
 from solvers.numbers import rounded
 from solvers.working import Plot, Series
-from tui.render.lines import Line, clip, pad, side_by_side
+from tui.render.abridge import abridged
+from tui.render.lines import Line, pad, side_by_side
 from tui.render.look import Look
 
 _DOTS = np.array([[0x01, 0x08], [0x02, 0x10], [0x04, 0x20], [0x40, 0x80]])
@@ -26,8 +27,14 @@ def chart(plot: Plot, width: int, height: int, look: Look) -> list[Line]:
     strips = plot.series[: max(width // _STRIP_WIDTH, 1)]
     if plot.separable and (height < _SHARED_HEIGHT or len(strips) == len(plot.series)):
         each = width // len(strips) - 1
-        return side_by_side([_strip(plot, s, each, height, look) for s in strips], width, gap=1)
+        pictures = [_strip(plot, s, each, height, look) for s in _named_within(strips, each)]
+        return side_by_side(pictures, width, gap=1)
     return _axes(plot, width, height, look, named=True)
+
+
+def _named_within(series: Sequence[Series], width: int) -> list[Series]:
+    short = abridged([each.name for each in series], width)
+    return [replace(each, name=short[each.name]) for each in series]
 
 
 def _strip(plot: Plot, series: Series, width: int, height: int, look: Look) -> list[Line]:
@@ -103,16 +110,14 @@ def _axes(plot: Plot, width: int, height: int, look: Look, named: bool) -> list[
             canvas.level(up.share([series.limit])[0], series.colour)
     for series in plot.series:
         canvas.curve(across.share(series.x), up.share(series.y), series)
-    names = _names(plot.series, up, rows) if named else {}
+    names = _names(_named_within(plot.series, legend - 1), up, rows) if named else {}
 
     lines = []
     for row in range(rows):
         axis = Segment(f"{ticks.get(row, ''):>{side}}{'┤' if row in ticks else '│'}", look.dim)
         lines.append([axis, *canvas.line(row, look)])
         if ending := names.get(row):
-            lines[-1].append(
-                Segment(" " + clip(ending.name, legend - 1), look.series(ending.colour))
-            )
+            lines[-1].append(Segment(" " + ending.name, look.series(ending.colour)))
     return [*lines, [Segment(" " * side + _x_axis(plot, across, columns), look.dim)]]
 
 

@@ -7,7 +7,8 @@ from rich.cells import cell_len
 from solvers.names import printable
 from solvers.working import Table
 from solvers.working.table import Labels, without_repeats
-from tui.render.lines import clip, pad
+from tui.render.abridge import abridged
+from tui.render.lines import pad
 
 _LONGEST_NAME = 32
 
@@ -16,10 +17,10 @@ class Stub:
     """Every line of it is `width` wide."""
 
     def __init__(self, table: Table, rows: range) -> None:
-        self._down, self._across = (
-            tuple(clip(name, _LONGEST_NAME) for name in names) or ("",)
-            for names in (table.row_names, table.column_names)
-        )
+        self._names = table.row_names or ("",)
+        short = abridged({*self._names, *table.column_names}, _LONGEST_NAME)
+        self._down = tuple(short[name] for name in self._names)
+        self._across = tuple(short[name] for name in table.column_names) or ("",)
         labels = table.rows if len(rows) == len(table.rows) else table.rows[rows.start : rows.stop]
         self._rows = list(without_repeats(labels))
         self._used = [{row[layer] for row in self._rows} for layer in range(len(self._down))]
@@ -44,7 +45,10 @@ class Stub:
     def lines(self) -> list[str]:
         if not self._lines:
             layers = zip(self._used, self._widths, strict=True)
-            padded = [{label: pad(label, width) for label in used} for used, width in layers]
+            padded = [
+                {label: pad(short, width) for label, short in abridged(used, width).items()}
+                for used, width in layers
+            ]
             self._lines = ["  ".join(map(getitem, padded, row)) + " " for row in self._rows]
         return self._lines
 
@@ -53,7 +57,10 @@ class Stub:
         name = self._across[layer]
         if layer < len(self._across) - 1:
             return pad(name, self.width - 1, ">") + " "
-        side = "  ".join(map(pad, self._down, self._widths)).rstrip()
+        side = "  ".join(
+            pad(abridged(self._names, min(width, _LONGEST_NAME))[own], width)
+            for own, width in zip(self._names, self._widths, strict=True)
+        ).rstrip()
         return pad(f"{side} \\ {name}" if side and name else side or name, self.width - 1) + " "
 
     def _measure(self) -> list[int]:

@@ -10,16 +10,16 @@ from rich.cells import cell_len
 from rich.segment import Segment
 from rich.style import Style as Ink
 
-from solvers.names import printable
 from solvers.numbers import Style
 from solvers.working import Bar, Cell, Table
 from solvers.working.coded import Coded
 from solvers.working.table import BAR_WIDTH
+from tui.render.abridge import abridged
 from tui.render.lines import Line, clip, pad
 from tui.render.look import Look
 from tui.render.stub import Stub
 
-_SHORTEST_CUT, _UNCUT = 16, 10**6
+_SHORTEST_CUT, _SHORTEST_HEADING, _UNCUT = 16, 8, 10**6
 _BAR_WIDTHS = 4, 3 * BAR_WIDTH
 
 
@@ -53,6 +53,9 @@ class TableWindow:
     ) -> None:
         self.table, self.style, self.look, self.rows = table, style, look, rows
         self._longest = max(width // 3, _SHORTEST_CUT) if on_screen else _UNCUT
+        # A long level over a short number gives way, so that more of its fellows are in view.
+        of_levels = on_screen and any(table.column_names[-1:])
+        self._heading = max(width // 5, _SHORTEST_HEADING) if of_levels else self._longest
         self._bar_width = _BAR_WIDTHS[0] if on_screen else BAR_WIDTH
         self._stub = stub or Stub(table, rows)
         least_stub = self._stub.share(width) if on_screen else self._stub.width
@@ -126,7 +129,7 @@ class TableWindow:
         width = max(map(cell_len, texts), default=0)
         marks = max((cell_len(cell.mark) for cell in cells), default=0)
         labels = self.table.columns[index]
-        label = cell_len(clip(labels[-1], self._longest)) if labels else 0
+        label = cell_len(clip(labels[-1], self._heading)) if labels else 0
         width = max(width, label - marks, self._bar_width * bars)
         entries = Coded(list(zip(cells, texts, strict=True)), column.codes)
         return _Column(entries, width, marks, "<" if words or bars else ">", bars)
@@ -141,8 +144,8 @@ class TableWindow:
         return text
 
     def _share_out(self, room: int, stretch: bool) -> None:
-        """Give the spare room to outer labels, then to gaps, then to bars."""
-        for layer in reversed(range(len(self.table.column_names) - 1)):
+        """Give the spare room to labels, then to gaps, then to bars."""
+        for layer in reversed(range(len(self.table.column_names))):
             for label, covered in self._spans(layer):
                 needed = cell_len(clip(label, self._longest)) + 1 + len(self._after)
                 short = needed - sum(map(self._outer, covered))
@@ -173,11 +176,13 @@ class TableWindow:
 
     def _labels(self, layer: int) -> Line:
         line, innermost = [], layer == len(self.table.column_names) - 1
-        for label, covered in self._spans(layer):
+        spans = list(self._spans(layer))
+        labels = {label for label, _ in spans}
+        for label, covered in spans:
             line.append(Segment(covered[0].before))
             width = sum(map(self._outer, covered)) - len(covered[0].before) - 1 - len(self._after)
             if innermost:
-                text = printable(label)
+                text = abridged(labels, width)[label]
                 roomy = covered[0].align == ">" and cell_len(text) <= covered[0].width
                 text = pad(text + " " * covered[0].marks * roomy, width, covered[0].align)
                 line.append(Segment(f" {text}{self._after}", self.look.strong))
