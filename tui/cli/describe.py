@@ -54,14 +54,11 @@ def _variables(counts: Counts) -> Iterator[dict[str, Any]]:
 
 
 def _levels_table(variables: list[dict[str, Any]], counts: Counts) -> Table:
-    rows = [
-        (variable["name"], level, amount)
-        for variable in variables
-        for level, amount in [
-            *variable["levels"].items(),
-            *[("(missing)", variable["missing"])] * bool(variable["missing"]),
-        ]
-    ]
+    rows = []
+    for variable in variables:
+        rows += [(variable["name"], *level) for level in variable["levels"].items()]
+        if variable["missing"]:
+            rows.append((variable["name"], "(missing)", variable["missing"]))
 
     def cell(row: int, column: int) -> Cell:
         amount = rows[row][2]

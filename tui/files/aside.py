@@ -23,7 +23,10 @@ _IDENTIFIER = re.compile(
     r"|^(respondent|participant|student|patient|person|user|customer)[\W_]?(id|no|number|name)?$"
     r"|^(response|subject|case|record)[\W_]?(id|no|number)$)|[a-z](Id|ID)$"
 )
-_DATE = r"(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{2,4}|\d\d?[- ][A-Za-z]{3,9}[- ]\d{2,4})"
+_DATE = (
+    r"(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{2,4}"
+    r"|\d\d?[- ][A-Za-z]{3,9}[- ]\d{2,4}|[A-Za-z]{3,9} \d\d?, \d{4})"
+)
 _TIMESTAMP = re.compile(rf"{_DATE}(?P<time>,?[ T]+\d\d?:\d\d.*)?")
 _TOOL_IDS = {"responseid", "respondentid", "collectorid"}
 _TOOL_COLUMNS = _TOOL_IDS | {
@@ -78,9 +81,13 @@ def reason_to_set_aside(
     if not labels:
         return EMPTY
     distinct = len(labels) == rows > 1
-    if corner and (distinct or are_row_numbers(labels)):
-        return ROW_NUMBERS if are_row_numbers(labels, gaps=True) else IDENTIFIERS
-    row_name = first and bool(_ROW_NAME.fullmatch(heading))
+    # A data frame's row numbers repeat once it has been joined to another, or resampled.
+    resampled = len(labels) > max(10, rows / 2)
+    if corner and are_row_numbers(labels, gaps=distinct or resampled):
+        return ROW_NUMBERS
+    if corner and distinct:
+        return IDENTIFIERS
+    row_name = bool(first and _ROW_NAME.fullmatch(heading)) or heading.startswith("Unnamed: 0")
     if distinct and (rows >= 8 or row_name) and are_row_numbers(labels, gaps=row_name):
         return IDENTIFIERS if _IDENTIFIER.search(heading) else ROW_NUMBERS
     if len(labels) > max(1, 2 / 3 * rows) and (row_name or _IDENTIFIER.search(heading)):

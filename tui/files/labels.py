@@ -14,11 +14,19 @@ from tui.files.bins import Bins
 from tui.files.numerals import NumberReader
 from tui.files.reading import Rule
 
-MISSING_TEXTS = frozenset(
-    ("", "?", ".", "na", "n/a", "#n/a", "nan", "null", "not answered", "no answer")
-)
+MISSING_TEXTS = {
+    *("", "?", ".", "na", "n/a", "#n/a", "nan", "null", "not answered", "no answer"),
+    *("<na>", "\\n"),  # As R and pandas print it, and as databases dump it.
+    *("#nv", "#n/d", "#n/b", "#н/д"),  # Excel's #N/A in other languages.
+}
 TOTAL = re.compile(r"(?i)((grand|row|column|col|sub)[ -]?)?totals?:?")
-_PERHAPS_TOTAL = ("all", "sum", "overall", "σ", "gesamt", "summe", "totaal", "totale")
+_PERHAPS_TOTAL = re.compile(
+    r"(?i)all|sum|overall|σ|(?:eind)?totaal|total[et]?(?: \w+)?|(?P<of>.+) total"
+    r"|gesamt(?:ergebnis|summe)?|insgesamt|summ[ae]|razem|(?:общий )?итого?|всего"
+    r"|[合総总總][計计]|총?합계"
+)
+"""As spreadsheets word it in several languages. It is a total only if it adds up."""
+
 _BLANK = "(blank)"
 _INVISIBLE = " \0\u200b"
 _NARROWED = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)} | {0xA0: 32, 0x3000: 32}
@@ -26,7 +34,13 @@ _NARROWED = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)} | {0xA0: 32,
 
 
 def is_total(label: str) -> bool:
-    return bool(TOTAL.fullmatch(label)) or label.casefold() in _PERHAPS_TOTAL
+    return bool(TOTAL.fullmatch(label) or _PERHAPS_TOTAL.fullmatch(label))
+
+
+def subtotal_of(label: str) -> str:
+    """The level that a pivot table's `North Total` covers. Nothing, for any other label."""
+    found = None if TOTAL.fullmatch(label) else _PERHAPS_TOTAL.fullmatch(label)
+    return (found and found["of"]) or ""
 
 
 def is_missing(label: str) -> bool:

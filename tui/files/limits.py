@@ -16,6 +16,9 @@ MAX_WHOLE_BYTES = 64 << 20
 MAX_SHEET_CELLS = 30_000_000
 MAX_TWO_WAY_CELLS = 1_000_000
 
+MAX_TITLE_LINES = 60
+"""A table that starts further down needs --skip."""
+
 MANY_VALUES = 50
 """A column with more different values is set aside, unless the user names it."""
 

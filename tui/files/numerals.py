@@ -3,7 +3,7 @@
 import math
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 
 import numpy as np
@@ -49,6 +49,10 @@ def any_number(label: str) -> float:
     """The value, with whichever decimal mark fits, or NaN."""
     value = number(label, ".")
     return number(label, ",") if math.isnan(value) else value
+
+
+def are_amounts(labels: Collection[str]) -> bool:
+    return bool(labels) and all(any_number(label) >= 0 for label in labels)
 
 
 class NumberReader:

@@ -45,14 +45,14 @@ def _open(source: Source, reading: Reading) -> RawTable:
             "Leave out --crosstab, --skip and --no-header."
         )
     if form == "ARFF":
-        from tui.files.forms.arff import Arff
+        from tui.files.forms.arff import open_arff
 
-        return Arff(source, reading).table()
+        return open_arff(source, reading)
     if form == "Parquet":
         from tui.files.forms.parquet import open_parquet
 
         return open_parquet(source)
 
-    from tui.files.forms.labelled import Labelled
+    from tui.files.forms.labelled import LabelledFile
 
-    return Labelled(source, form).table()
+    return LabelledFile(source, form).table()

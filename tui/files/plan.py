@@ -39,7 +39,7 @@ class Plan:
         self._add_rules()
 
     def numbers(self, column: int, counts: bool = False) -> NumberReader:
-        point = self.reading.point or "." * (self.table.saved_as is not None)
+        point = self.reading.point or ("." if self.table.saved_as else "")
         return NumberReader(self.names[column], point, self.table.decimal_comma, counts)
 
     def column(self, typed: str) -> int:
@@ -78,7 +78,7 @@ class Plan:
         if self.table.two_way:
             own = own[:2]
         if len(given) == len(own):
-            return given + ["count"] * self.table.two_way
+            return [*given, "count"] if self.table.two_way else given
         if self._lenient:
             return own
         raise InputError(
@@ -96,8 +96,11 @@ class Plan:
 
     def _rules(self, option: str) -> Iterator[tuple[int, Rule]]:
         for rule in self.reading.rules(option):
-            with suppress(*[InputError] * self._lenient):
+            try:
                 yield self.column(rule.variable), rule
+            except InputError:
+                if not self._lenient:
+                    raise
 
     def _add_rules(self) -> None:
         for rules in self.rules:

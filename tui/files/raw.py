@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -71,6 +71,7 @@ class RawTable:
         form: how it is stored, such as "commas, UTF-8". Ask after reading: accents can come late.
         levels: those that the file declares, in order.
         two_way: it was a two-way table, and is now its side, its top and its counts.
+        drawn: it was printed with bars and rules, as a database prints.
         saved_as: set when this program saved it, and it is to be taken exactly as it stands.
         decimal_comma: whether its numbers are likely to be written as 2,5.
     """
@@ -83,11 +84,28 @@ class RawTable:
     notes: Sequence[str] = ()
     levels: Mapping[int, Sequence[str]] = field(default_factory=dict)
     two_way: bool = False
+    drawn: bool = False
     saved_as: Kind | None = None
     decimal_comma: bool = False
 
     def sampled(self, column: int) -> list[str]:
         return [row[column].strip() for row in self.sample]
+
+    def relabelled(self, meaning: Callable[[str], str]) -> Self:
+        """With each label as `meaning` gives it, for a form that quotes or escapes its labels."""
+
+        def relabel(block: Block) -> Block:
+            columns = {
+                j: Column(list(map(meaning, labels)), codes)
+                for j, (labels, codes) in block.columns.items()
+            }
+
+            def place(j: int, label: str) -> str:
+                return block.place(j, block.columns[j].labels[columns[j].labels.index(label)])
+
+            return replace(block, columns=columns, place=place)
+
+        return replace(self, blocks=lambda wanted: map(relabel, self.blocks(wanted)))
 
 
 def block_of(

@@ -57,7 +57,7 @@ class Rule(NamedTuple):
         )
 
     def __str__(self) -> str:
-        parts = [self.variable], self.values, [self.result] * bool(self.result)
+        parts = [self.variable], self.values, [self.result] if self.result else []
         return "=".join(joined(part) for part in parts if part)
 
 

@@ -1,12 +1,15 @@
 """Finding a source, which is a path, standard input or a bundled example, and opening it."""
 
+import bz2
+import gzip
 import io
+import lzma
 import os
 import sys
+import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from importlib import import_module
 from pathlib import Path
 from typing import IO, Self
 
@@ -17,7 +20,7 @@ from tui.files.document import Document
 from tui.files.limits import MAX_WHOLE_BYTES
 from tui.files.text.decoding import Decoder
 
-_COMPRESSION = {b"\x1f\x8b": "gzip", b"BZh91AY&SY": "bz2", b"\xfd7zXZ\0": "lzma"}
+_COMPRESSION = {b"\x1f\x8b": gzip, b"BZh91AY&SY": bz2, b"\xfd7zXZ\0": lzma}
 _copies: dict[IO[bytes] | Path, Path] = {}
 
 
@@ -90,8 +93,7 @@ class Source:
             raw.seek(0)
             for magic, module in _COMPRESSION.items():
                 if start.startswith(magic):
-                    stack.enter_context(_explained(self.name, _damage()))
-                    file = stack.enter_context(import_module(module).open(raw))
+                    file = stack.enter_context(module.open(raw))
             yield Stream(file, lambda: raw.tell() / max(size, 1), compressed=file is not raw)
             if self._version() != before:
                 raise InputError(f"{self.name} changed while it was being read. Try again.")
@@ -143,18 +145,11 @@ def receive(pipe: IO[bytes] | Path) -> Job[Path]:
     return _copies[pipe]
 
 
-def _damage() -> tuple[type[Exception], ...]:
-    import lzma
-    import zlib
-
-    return EOFError, zlib.error, lzma.LZMAError
-
-
 @contextmanager
-def _explained(name: str, errors: tuple[type[Exception], ...] = (OSError,)) -> Iterator[None]:
+def _explained(name: str) -> Iterator[None]:
     try:
         yield
-    except errors as error:
+    except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
         cause = getattr(error, "strerror", None) or f"it is damaged or cut short ({error})"
         raise InputError(f"Cannot read {name}: {cause}.") from None
 

@@ -10,12 +10,13 @@ from solvers.job import Job, Progress
 from solvers.names import listed
 from tui.files import account, aside
 from tui.files.amounts import PROBABILITY_NAMES, Amounts
-from tui.files.census import Census, take_census
+from tui.files.census import Census
 from tui.files.document import ColumnUse, Document
 from tui.files.opening import open_table
 from tui.files.plan import Plan
 from tui.files.reading import Reading
 from tui.files.selection import Selection
+from tui.files.shape import settled_census
 from tui.files.source import Source
 
 
@@ -90,7 +91,7 @@ def _census(plan: Plan, amounts: Amounts, chosen: Sequence[int], named: set[int]
     if clash := filtered.intersection(amounts.columns):
         raise InputError(f"--where cannot use {plan.names[min(clash)]}, which is not a variable.")
     columns = sorted({*chosen, *filtered}.difference(amounts.columns))
-    return take_census(plan, amounts, columns, named | filtered)
+    return settled_census(plan, amounts, columns, named | filtered)
 
 
 def _only_variable(census: Census, chosen: Sequence[int]) -> int:

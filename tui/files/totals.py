@@ -1,7 +1,7 @@
 """Totals in a table of counts, which must add up and must not be counted again."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,43 +9,38 @@ from numpy.typing import NDArray
 from solvers.errors import Ambiguous, Choice
 from solvers.names import tidy
 from solvers.query.language import Term
-from tui.files.labels import TOTAL, is_total
+from tui.files.labels import TOTAL, is_total, subtotal_of
 from tui.files.plan import Plan
 from tui.files.tally import Tallied
+
+Marks: TypeAlias = Mapping[int, Sequence[int]]
+"""The codes, by column, of the spellings that mark rows of totals."""
 
 _MOST_CHECKED = 2000
 
 
-def total_codes(
-    rows: Tallied, spellings: Mapping[int, Sequence[str]], plan: Plan
-) -> dict[int, list[int]]:
-    """The spellings, by column, that mark rows of totals."""
+def total_codes(rows: Tallied, spellings: Mapping[int, Sequence[str]], plan: Plan) -> Marks:
+    """Of the labels that are worded like totals, if their rows add up."""
+    labels = {j: list(map(tidy, texts)) for j, texts in spellings.items()}
     marks = {
-        j: [code for code, text in enumerate(texts) if _may_mark(tidy(text), plan, j)]
-        for j, texts in spellings.items()
+        j: [code for code, label in enumerate(texts) if _may_mark(label, texts, plan, j)]
+        for j, texts in labels.items()
     }
-    marks = {j: codes for j, codes in marks.items() if codes}
+    found = [(j, labels[j][code]) for j, codes in marks.items() for code in codes]
     totals = marked(rows, marks)
-    if not marks or totals.all():
+    if not found or totals.all():
         return {}
-    labels = {j: [tidy(spellings[j][code]) for code in codes] for j, codes in marks.items()}
-    j = next((j for j in marks if TOTAL.fullmatch(labels[j][0])), next(iter(marks)))
-    label, sure = labels[j][0], bool(TOTAL.fullmatch(labels[j][0]))
-    for row in np.flatnonzero(totals)[:_MOST_CHECKED]:
-        cells = {j: tidy(texts[rows.codes[j][row]]) for j, texts in spellings.items()}
-        sums = _sums(rows, ~totals, row, marks, [j for j, cell in cells.items() if not cell])
-        if not any(_agree(rows.amounts[row], total) for total in sums):
-            if not sure:
-                return {}
-            where = ", ".join(filter(None, cells.values()))
-            raise _doubt(
-                f"In {plan.table.name}, '{where}' is {rows.amounts[row]:.12g}, "
-                f"but the counts that it covers add up to {sums[-1]:.12g}.",
-                f"Correct the table, or give --keep '{label}' if that is a level and not a total.",
-                label,
-                plan,
-                [],
-            )
+    j, label = next((pair for pair in found if TOTAL.fullmatch(pair[1])), found[0])
+    if fault := _first_fault(rows, labels, marks):
+        if not TOTAL.fullmatch(label):
+            return {}
+        raise _doubt(
+            f"In {plan.table.name}, {fault}.",
+            f"Correct the table, or give --keep '{label}' if that is a level and not a total.",
+            label,
+            plan,
+            [],
+        )
     if label.casefold() == "all" and totals.sum() == 1 and len(spellings) == 1:
         without = (*plan.reading.where, str(Term(plan.names[j], "!=", (label,))))
         raise _doubt(
@@ -55,37 +50,74 @@ def total_codes(
             plan,
             [Choice("It is their total", {"where": without})],
         )
-    return marks
+    return {j: codes for j, codes in marks.items() if codes}
 
 
-def marked(rows: Tallied, marks: Mapping[int, Sequence[int]]) -> NDArray[np.bool_]:
+def check_no_rollup(rows: Tallied, spellings: Mapping[int, Sequence[str]], plan: Plan) -> None:
+    """A database's ROLLUP gives each total a row with NULLs, which would pass for missing."""
+    labels = {j: list(map(tidy, texts)) for j, texts in spellings.items()}
+    spelt_out = any("NULL" in texts for texts in labels.values())
+    if not (spelt_out or plan.table.drawn):
+        return
+    null = "NULL" if spelt_out else ""
+    marks = {j: [texts.index(null)] for j, texts in labels.items() if null in texts}
+    if not marks or len(marks) < len(labels) or any(plan.rules[j].decision(null) for j in marks):
+        return
+    if not marked(rows, marks).all() and not _first_fault(rows, labels, marks):
+        raise Ambiguous(
+            f"In {plan.table.name}, each row with {null or 'a blank'} is the sum of other rows. "
+            "Are those totals, as ROLLUP makes, or people who did not answer?",
+            f"Delete them if they are totals, or give --missing '{null}'.",
+            [Choice("People who did not answer", {"missing": (*plan.reading.missing, null)})],
+        )
+
+
+def marked(rows: Tallied, marks: Marks) -> NDArray[np.bool_]:
     found = np.zeros(len(rows), bool)
     for j, codes in marks.items():
         found |= np.isin(rows.codes[j], codes)
     return found
 
 
-def _may_mark(label: str, plan: Plan, column: int) -> bool:
-    return is_total(label) and plan.rules[column].decision(label) is not False
+def _may_mark(label: str, others: Sequence[str], plan: Plan, column: int) -> bool:
+    if not is_total(label) or plan.rules[column].decision(label) is False:
+        return False
+    return not subtotal_of(label) or subtotal_of(label) in others
+
+
+def _first_fault(rows: Tallied, labels: Mapping[int, Sequence[str]], marks: Marks) -> str:
+    """A marked row that does not add up, in words; or nothing."""
+    totals = marked(rows, marks)
+    for row in np.flatnonzero(totals)[:_MOST_CHECKED]:
+        sums = _sums(rows, ~totals, row, labels, marks)
+        if not any(_agree(rows.amounts[row], total) for total in sums):
+            where = ", ".join(filter(None, (labels[j][rows.codes[j][row]] for j in labels)))
+            return (
+                f"'{where}' is {rows.amounts[row]:.12g}, "
+                f"but the counts that it covers add up to {sums[-1]:.12g}"
+            )
+    return ""
 
 
 def _sums(
     rows: Tallied,
     counted: NDArray[np.bool_],
     row: Any,
-    marks: Mapping[int, Sequence[int]],
-    blank: Sequence[int],
+    labels: Mapping[int, Sequence[str]],
+    marks: Marks,
 ) -> list[float]:
     """What a total may cover: a blank cell beside it means either a missing answer, or any."""
-    same = {
-        j: codes == codes[row]
-        for j, codes in rows.codes.items()
-        if codes[row] not in marks.get(j, ())
-    }
-    choices = (same.values(), [mask for j, mask in same.items() if j not in blank])
-    return [
-        float(rows.amounts[np.logical_and.reduce([counted, *masks])].sum()) for masks in choices
-    ]
+    as_missing, as_any = counted.copy(), counted.copy()
+    for j, codes in rows.codes.items():
+        code, label = codes[row], labels[j][codes[row]]
+        if code in marks[j]:
+            if not subtotal_of(label):
+                continue
+            code = labels[j].index(subtotal_of(label))
+        as_missing &= codes == code
+        if label:
+            as_any &= codes == code
+    return [float(rows.amounts[covered].sum()) for covered in (as_missing, as_any)]
 
 
 def _agree(stated: float, total: float) -> bool:

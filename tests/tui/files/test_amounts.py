@@ -220,3 +220,32 @@ def test_a_saved_data_frame_is_not_a_two_way_table(read, header, step):
 
 def test_a_count_with_an_exponent_has_no_thousands(read):
     assert read("a,count\nx,1.200E+03\ny,9\n").n == 1209
+
+
+@pytest.mark.parametrize("word", ["Gesamtergebnis", "Total général", "Итого", "合計"])
+def test_totals_in_other_languages(read, word):
+    assert read(lines(TOTALS, ";").replace("Total", word)).n == 512
+
+
+def test_a_pivot_table_with_subtotals_or_labels_given_once(read):
+    text = "sex,ok,count\nf,y,1\nf,n,2\nf Total,,3\nm,y,3\nm,n,4\nm Total,,7\nGrand Total,,10\n"
+    assert read(text)["sex"] == {"f": 3, "m": 7}
+    assert read("tea,count\nIced Total,3\nHot,3\n").n == 6
+    with pytest.raises(Ambiguous, match="stands once") as doubt:
+        read(text := "region,town,count\nN,a,1\n,b,2\nS,c,3\n,d,4\n")
+    assert read(text, **doubt.value.choices[0].changes)["region"][None] == 6
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "sex,ok,Students,\nf,y,40,\nf,n,10,\nm,y,30,\nm,n,20,\n",
+        "sex,ok,Students\nf,y,40\nf,n,10\nm,y,30\nm,n,20\nSource: a class\n",
+        "sex,ok,cnt\nf,y,40\nm,n,20\nx,z,1\n",
+        "Class,Sex,No,Yes\n1st,m,118,62\n1st,f,4,141\n2nd,m,154,25\n2nd,f,13,93\n",
+    ],
+    ids=["last separator", "footnote", "sparse", "two columns"],
+)
+def test_counts_under_another_name_cannot_hide(read, text):
+    with pytest.raises(Ambiguous, match="--no-count"):
+        read(text)

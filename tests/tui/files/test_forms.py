@@ -1,6 +1,7 @@
 """Workbooks, Parquet, SPSS, Stata and ARFF, each written by another library."""
 
 import datetime
+from zipfile import ZipFile
 
 import openpyxl
 import pandas as pd
@@ -48,8 +49,15 @@ def test_labels_merged_down_the_side(read, tmp_path):
 
 
 def test_ods(read, tmp_path):
-    pd.DataFrame({"a": ["x", "y"], "n": [3, 4]}).to_excel(tmp_path / "book.ods", index=False)
-    assert read(tmp_path / "book.ods")["a"] == {"x": 3, "y": 4}
+    path, frame = (
+        tmp_path / "book.ods",
+        pd.DataFrame({"a": [*"xxy"], "b": [*"uvu"], "n": [1, 2, 4]}),
+    )
+    frame.to_excel(path, index=False, engine="odf")
+    assert b"opendocument" in path.read_bytes() and read(path)["a"] == {"x": 3, "y": 4}
+    frame.set_index(["a", "b"]).to_excel(path, engine="odf")
+    with pytest.raises(InputError, match="merged down"):
+        read(path)
 
 
 def test_parquet(read, tmp_path, monkeypatch):
@@ -134,5 +142,33 @@ def test_a_stray_cell_far_from_the_table_is_refused_but_a_format_is_not(read, tm
     assert read(path).n == 2
     book.active["AZ1000000"] = "z"
     book.save(path)
-    with pytest.raises(InputError, match=r"A sheet of far\.xlsx.*stray cell"):
+    for sheet in ("", "1"):
+        with pytest.raises(InputError, match=r"far\.xlsx.*stray cell"):
+            read(path, sheet=sheet)
+
+
+@pytest.mark.parametrize("odd", ["'y z',2", " 'y z' , 2 % late", "{0 'y z', 1 2}", "\n'y z',2"])
+def test_arff_that_is_mostly_plain(read, any_size, odd):
+    plain = "x,1\n'x', 1\n" * 20
+    text = f"@relation r\n@attribute a {{x,'y z'}}\n@attribute w real\n@data\n{plain}{odd}\n{plain}"
+    assert read(text, weight="w")["a"] == {"x": 80, "y z": 2}
+    with pytest.raises(InputError, match="'much' at line 5 "):
+        read(text.replace("x,1", "x,'much'", 1), weight="w")
+    with pytest.raises(InputError, match="Line 5 "):
+        read(text.replace("x,1\n'x', 1", "x\nx,1,1", 1))
+
+
+@pytest.mark.parametrize(("rows", "columns"), [(10**6, 52), (10**6, 16_000)])
+def test_a_stray_cell_in_an_opendocument_sheet(read, tmp_path, rows, columns):
+    pd.DataFrame({"a": ["x", "y"]}).to_excel(small := tmp_path / "small.ods", engine="odf")
+    stray = (
+        f'<table:table-row table:number-rows-repeated="{rows}"><table:table-cell/>'
+        f'</table:table-row><table:table-row><table:table-cell table:number-columns-repeated="'
+        f'{columns}"/><table:table-cell office:value-type="float" office:value="1"/>'
+        "</table:table-row></table:table>"
+    )
+    with ZipFile(small) as old, ZipFile(path := tmp_path / "far.ods", "w") as new:
+        for name in old.namelist():
+            new.writestr(name, old.read(name).replace(b"</table:table>", stray.encode()))
+    with pytest.raises(InputError, match="stray cell"):
         read(path)

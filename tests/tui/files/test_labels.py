@@ -33,7 +33,8 @@ def test_case_makes_no_difference_except_in_genotypes(read):
 
 def test_missing_answers(read):
     texts = ("", "?", ".", "na", "N/A", "#N/A", "NaN", "null", "Not Answered", " No answer ")
-    assert read(column("x", *texts))["a"] == {"x": 3, None: 30}
+    texts += ("<NA>", "\\N", "#NV")
+    assert read(column("x", *texts))["a"] == {"x": 3, None: 39}
     assert read(column("x", "?", "-"), keep=("?",), missing=("-",))["a"] == {
         "?": 3,
         "x": 3,

@@ -391,6 +391,7 @@ def test_chunks_that_are_grouped_together(read, monkeypatch, late):
     ("text", "way_out", "names"),
     [
         ("Pet survey March\npet ok\ncat yes\ndog no\ncat no\ndog yes\n", "--skip 1", ["pet", "ok"]),
+        ("mark\n1,3\n2,7\n2,7\n3,3\n", "--sep none", ["mark"]),
         ("city\nParis, F\nRome, I\nRome, I\nBern, CH\n", "--sep none", ["city"]),
     ],
 )
@@ -398,3 +399,57 @@ def test_a_line_above_pairs_may_be_a_title_or_the_only_heading(file, text, way_o
     assert way_out in refusal("describe", file(text))
     read = ask("describe", file(text), *way_out.split())
     assert (read["n"], [variable["name"] for variable in read["variables"]]) == (4, names)
+
+
+PAIRS = "cat yes\ndog no\ncat no\ndog yes\ncat yes\ndog no\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "sep"),
+    [
+        ("Pets\npet count\ncat 3\ndog 2\nfish 1\n", ""),
+        ("Pets\nwho ok\n" + "".join(f"P{i} {'yn'[i % 2]}\n" for i in range(6)), ""),
+        ("Pets\n" + PAIRS.replace(" ", ","), ""),
+        ("Our survey\npet ok\n" + PAIRS, ""),
+        ("Our survey March\npet ok\n" + PAIRS, "space"),
+        ("Our survey March\n" + PAIRS, "space"),
+        ("Survey,2024-03-01\npet,ok\n" + PAIRS.replace(" ", ","), ""),
+        ("Q1,Q2\nYour pet,Is it well?\n" + PAIRS.replace(" ", ","), ""),
+    ],
+)
+def test_a_title_is_not_silently_taken_for_the_header(read, text, sep):
+    with pytest.raises(Ambiguous, match="--skip 1") as doubt:
+        read(text, sep=sep)
+    (skip,) = (choice.changes for choice in doubt.value.choices if "skip" in choice.changes)
+    assert read(text, sep=sep, **skip).n == 6
+
+
+@pytest.mark.parametrize("label", ["Town {}", "2024-01-0{0} 10:0{0}"])
+def test_labels_in_two_parts_that_can_be_no_header(read, label):
+    assert read("a\n" + "".join(f"{label.format(i + 2)}\n" for i in range(6))).names == ("a",)
+
+
+@pytest.mark.parametrize(
+    "ending",
+    [",,\nAsked in March,,\nDo not share,,\n", "N=14\n", ",,\n" * 30 + ",,z\n"],
+    ids=["remarks", "size", "stray cell"],
+)
+def test_what_follows_the_table(read, any_size, ending):
+    assert read(table() + ending).counts == CLEAN
+
+
+@pytest.mark.parametrize("ending", [",,\ncafé,8,\ntea,5,\n", "\npet,age,tame\ncat,3,y\ndog,4,y\n"])
+def test_a_summary_or_a_second_table_is_not_more_records(read, ending):
+    with pytest.raises(InputError, match=r"Line 31 .* second table"):
+        read(table(rows=ROWS * 2) + ending)
+
+
+def test_a_first_respondent_may_answer_with_dashes_or_a_question(read):
+    assert read(below_header("-,-,-")).n == 15
+    rows = "".join(f"2024-03-01 10:0{i},{20 + i % 2},no\n" for i in range(9))
+    assert read("When,Age,Why\n2024-03-01 09:00,twenty,Why not?\n" + rows).n == 10
+
+
+def test_surveymonkey_without_its_own_columns(read):
+    found = read("Cook?,Meals,\nResponse,Lunch,Dinner\n" + "Yes,Lunch,\nNo,,Dinner\n" * 2)
+    assert (found.n, found.names) == (4, ("Cook?", "Meals: Lunch", "Meals: Dinner"))

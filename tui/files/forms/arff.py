@@ -1,105 +1,116 @@
 """Weka's ARFF: declared attributes, then rows, which may be sparse."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import islice
-
-import numpy as np
+from itertools import groupby, islice
 
 from solvers.errors import InputError
-from tui.files.raw import Block, Pass, RawTable, block_of
+from tui.files.raw import Block, Pass, RawTable
 from tui.files.reading import Reading
 from tui.files.source import Source
 from tui.files.text import chunks
+from tui.files.text.body import Body
 from tui.files.text.chunks import Chunk
 from tui.files.text.decoding import Decoder
 from tui.files.text.dialect import Dialect, Record
+from tui.files.text.ending import Ending
+from tui.files.text.layout import Layout, Unwanted
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _ATTRIBUTE = re.compile(rf"(?i)@attribute\s+({_QUOTED}|[^\s{{]+)\s*(?:\{{(.*)\}})?")
 _VALUE = re.compile(rf"\s*((?:{_QUOTED}|[^,\t%])*?)\s*(?:([,\t])|%.*|$)")
-_BLOCK_ROWS = 10_000
+_COMMENT = Unwanted("comment", r"[ \t]*%.*", b"%")
 
 
-class Arff:
-    def __init__(self, source: Source, reading: Reading) -> None:
-        self.source, self.decoder = source, Decoder(source.name, reading.encoding)
-        self.names: list[str] = []
-        self.levels: dict[int, list[str]] = {}
-        self.start = 0
-        for number, line in self._lines():
-            if line.casefold().startswith("@data"):
-                self.start = number
-                return
-            if attribute := _ATTRIBUTE.match(line):
-                if attribute[2] is not None:
-                    self.levels[len(self.names)] = _values(attribute[2])
-                self.names.append(_unquoted(attribute[1]))
-        raise InputError(f"{source.name} starts like an ARFF file, but has no @data line.")
+def open_arff(source: Source, reading: Reading) -> RawTable:
+    decoder = Decoder(source.name, reading.encoding)
+    lines = _lines(source, decoder)
+    names, levels = _attributes(lines, source.name)
+    first = list(islice(lines, 1000))
+    if not first:
+        raise InputError(f"{source.name} has no rows after its @data line.")
+    defaults = {str(j): levels.get(j, ["0"])[0] for j in range(len(names))}
+    split = partial(_cells, defaults)
+    rows = (split(line) for _, line in first)
+    sample = [list(map(_unquoted, cells)) for cells in rows if len(cells) == len(names)]
+    layout = Layout(names, first[0][0], sample, unwanted=[_COMMENT])
+    dialect = Dialect(splitter=split)
+    table = _Data(source, decoder, dialect, layout, Ending(dialect)).table()
+    return replace(table.relabelled(_unquoted), form=lambda: "ARFF", levels=levels)
 
-    def table(self) -> RawTable:
-        sample = [row.cells for row in islice(self._rows(self._lines()), 1000)]
-        return RawTable(
-            self.source.name, self.names, sample, self._blocks, lambda: "ARFF", levels=self.levels
+
+def _lines(source: Source, decoder: Decoder) -> Iterator[tuple[int, str]]:
+    """Numbered, without comments and blank lines."""
+    text = chunks.pieces(source, decoder, 0, 1 << 16)
+    for chunk in chunks.chunks(text, Dialect(splitter=str.split), 1):
+        lines = enumerate(map(str.strip, chunk.data.decode().split("\n")), chunk.line)
+        yield from ((number, line) for number, line in lines if line and line[0] != "%")
+
+
+def _attributes(
+    lines: Iterator[tuple[int, str]], name: str
+) -> tuple[list[str], dict[int, Sequence[str]]]:
+    """Their names, and the levels of those that declare any."""
+    names: list[str] = []
+    levels: dict[int, Sequence[str]] = {}
+    for _, line in lines:
+        if line.casefold().startswith("@data") and names:
+            return names, levels
+        if attribute := _ATTRIBUTE.match(line):
+            if attribute[2] is not None:
+                levels[len(names)] = list(map(_unquoted, _values(attribute[2])))
+            names.append(_unquoted(attribute[1]))
+    raise InputError(
+        f"{name} starts like an ARFF file, but has no @data line after its attributes."
+    )
+
+
+class _Data(Body):
+    """Most chunks are no more than CSV, which is far quicker to split."""
+
+    def split(self, text: Iterator[Chunk], wanted: Pass) -> Iterator[Block]:
+        as_csv = replace(self, dialect=Dialect(","))
+        for plain, run in groupby(text, self._is_csv):
+            yield from Body.split(as_csv if plain else self, run, wanted)
+
+    def _is_csv(self, chunk: Chunk) -> bool:
+        if any(sign in chunk.data for sign in b'{"%\t'):
+            return False
+        commas, lines = (chunks.count(chunk.data, sign) for sign in ",\n")
+        return 0 < commas == lines * (self.layout.width - 1)
+
+    def check_length(self, record: Record) -> None:
+        raise InputError(
+            f"Line {record.line:,} of {self.source.name} does not have a value for each of its "
+            f"{self.layout.width} attributes. Correct it; rows cannot have weights."
         )
 
-    def _chunks(self) -> Iterator[tuple[Chunk, list[str]]]:
-        text = chunks.pieces(self.source, self.decoder, self.start, 1 << 20)
-        for chunk in chunks.chunks(text, Dialect(splitter=str.split), self.start + 1):
-            yield chunk, chunk.data.decode().split("\n")
 
-    def _lines(self) -> Iterator[tuple[int, str]]:
-        for chunk, lines in self._chunks():
-            yield from enumerate(map(str.strip, lines), chunk.line)
-
-    def _rows(self, lines: Iterable[tuple[int, str]]) -> Iterator[Record]:
-        for number, text in lines:
-            if (line := text.strip()) and not line.startswith("%"):
-                cells = self._sparse(line) if line.startswith("{") else _values(line)
-                if len(cells) != len(self.names):
-                    raise InputError(
-                        f"Line {number:,} of {self.source.name} does not have a value for each of "
-                        f"its {len(self.names)} attributes. Correct it; rows cannot have weights."
-                    )
-                yield Record(number, cells)
-
-    def _sparse(self, line: str) -> list[str]:
-        """What a sparse row leaves out is zero, or an attribute's first level."""
-        cells = {str(j): self.levels.get(j, ["0"])[0] for j in range(len(self.names))}
-        pairs = (pair.partition(" ") for pair in _values(line[1:].removesuffix("}")) if pair)
-        return list(
-            (cells | {index: _unquoted(value.strip()) for index, _, value in pairs}).values()
-        )
-
-    def _blocks(self, wanted: Pass) -> Iterator[Block]:
-        for chunk, lines in self._chunks():
-            numbered = list(enumerate(lines, chunk.line))
-            if not wanted.in_order:
-                # Each different line is split only once, where it first occurs.
-                first = {line: number for number, line in reversed(numbered)}
-                numbered = sorted(zip(first.values(), first, strict=True))
-            rows, times = self._rows(numbered), Counter(() if wanted.in_order else lines)
-            while some := list(islice(rows, _BLOCK_ROWS)):
-                cells, place = [row.cells for row in some], partial(Record.place, some)
-                repeats = np.array([times.get(lines[row.line - chunk.line], 1) for row in some])
-                yield replace(block_of(cells, wanted.columns, place, chunk.done), repeats=repeats)
+def _cells(defaults: Mapping[str, str], text: str) -> list[str]:
+    """What a sparse row leaves out is zero, or an attribute's first level."""
+    line = text.strip()
+    if not line.startswith("{"):
+        return _values(line) if line else []
+    pairs = (pair.partition(" ") for pair in _values(line[1:].removesuffix("}")) if pair)
+    return list({**defaults, **{index: value for index, _, value in pairs}}.values())
 
 
 def _values(text: str) -> list[str]:
+    """Still in their quotes."""
     if not re.search("['\"%\t]", text):
         return [value.strip() for value in text.split(",")]
     values = []
     for found in _VALUE.finditer(text):
-        values.append(_unquoted(found[1]))
+        values.append(found[1])
         if not found[2]:
             break
     return values
 
 
-def _unquoted(value: str) -> str:
+def _unquoted(text: str) -> str:
+    value = text.strip()
     if len(value) > 1 and value[0] == value[-1] and value[0] in "'\"":
         return re.sub(r"\\(.)", r"\1", value[1:-1])
     return value

@@ -17,7 +17,7 @@ _BLOCK_CELLS = 2_000_000
 _LONGEST_SCALE = 10
 
 
-class Labelled:
+class LabelledFile:
     """`form` is "SPSS" or "Stata". Declared missing codes arrive from the reader as empty."""
 
     def __init__(self, source: Source, form: str) -> None:

@@ -1,18 +1,10 @@
-"""Parquet files, read a slice at a time.
+"""Parquet files, read a slice at a time."""
 
-Polars runs in a process of its own, since a damaged file can make it print a panic or abort.
-"""
-
-import pickle
-import sys
-import weakref
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import partial
-from subprocess import DEVNULL, PIPE, Popen
-from typing import Any
 
 from solvers.errors import InputError
+from tui.files.forms.worker import Worker
 from tui.files.raw import Block, Pass, RawTable
 from tui.files.source import Source
 
@@ -20,7 +12,7 @@ _BLOCK_CELLS = 6_000_000
 
 
 def open_parquet(source: Source) -> RawTable:
-    ask = _Process(source.name)
+    ask = Worker("parquet_slices", partial(_refusal, source.name))
     names, height, sample, levels = ask("open", source.stored)
 
     def blocks(wanted: Pass) -> Iterator[Block]:
@@ -34,27 +26,6 @@ def open_parquet(source: Source) -> RawTable:
     return RawTable(source.name, names, sample, blocks, lambda: "Parquet", levels=levels)
 
 
-class _Process:
-    """Calls the methods of `parquet_slices.Slices` by name. It ends with the table."""
-
-    def __init__(self, name: str) -> None:
-        command = [sys.executable, "-P", "-m", f"{__name__}_slices"]
-        self._name, self._child = name, Popen(command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL)
-        weakref.finalize(self, _stop, self._child)
-
-    def __call__(self, *request: object) -> Any:
-        assert self._child.stdin and self._child.stdout
-        try:
-            pickle.dump(request, self._child.stdin)
-            self._child.stdin.flush()
-            answer, fault = pickle.load(self._child.stdout)
-        except (OSError, EOFError, pickle.UnpicklingError):
-            answer, fault = None, "it is damaged"
-        if fault:
-            raise InputError(f"{self._name} cannot be read as Parquet ({fault}). Export it again.")
-        return answer
-
-
-def _stop(child: Popen[bytes]) -> None:
-    with suppress(BrokenPipeError), child:
-        child.kill()
+def _refusal(name: str, fault: str) -> InputError:
+    cause = fault or "it is damaged"
+    return InputError(f"{name} cannot be read as Parquet ({cause}). Export it again.")

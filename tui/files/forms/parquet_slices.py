@@ -1,11 +1,10 @@
-"""The process that decodes a Parquet file. It answers pickled requests until its input ends."""
+"""The process that decodes a Parquet file."""
 
-import pickle
-import sys
 from pathlib import Path
 
 import polars as pl
 
+from tui.files.forms.worker import serve
 from tui.files.frames import columns_of
 
 
@@ -34,19 +33,11 @@ class Slices:
 def _as_text(position: int, kind: pl.DataType) -> pl.Expr:
     column = pl.nth(position)
     if kind.is_nested() or kind in (pl.Binary, pl.Object):
-        return column.is_null().replace_strict({True: "", False: ""})
+        return column.is_null().replace_strict({True: "", False: ""})  # Blank, so set aside.
     if kind.is_float():
         return column.fill_nan(None).cast(pl.String).str.strip_suffix(".0")
     return column.dt.to_string() if kind == pl.Duration else column.cast(pl.String)
 
 
 if __name__ == "__main__":
-    slices = Slices()
-    while True:
-        method, *arguments = pickle.load(sys.stdin.buffer)
-        try:
-            reply = getattr(slices, method)(*arguments), ""
-        except (pl.exceptions.PolarsError, OSError) as error:
-            reply = None, str(error).partition("\n")[0][:200] or "it is damaged"
-        pickle.dump(reply, sys.stdout.buffer)
-        sys.stdout.buffer.flush()
+    serve(Slices(), pl.exceptions.PolarsError, OSError)

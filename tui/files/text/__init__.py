@@ -1,1 +1,5 @@
-"""Delimited and aligned text: from bytes to rows of cells."""
+"""Delimited, aligned and drawn text.
+
+`opening` judges a file by its `head`: `separator` picks the `dialect`, and `layout`, `header`,
+`two_way` and `ending` say where the records are. `body` then reads them, in `chunks`.
+"""

@@ -2,42 +2,43 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from itertools import pairwise
-from typing import TypeAlias
 
-Splitter: TypeAlias = Callable[[str], list[str]]
+from tui.files.text.printed import RULE, Splitter
 
 WIDE_GAP = re.compile(r"\S(?: {2,}|\s*\t\s*)\S")
-RULE = re.compile(r"[\s|+:]*(?:[-=_─━═]{3,}[-=_─━═┼\s|+:]*|```\w*\s*)")
-_WORD = re.compile(r'"((?:[^"]|"")*)"(?!\S)|(\S+ \\ \S+|\S+)')
+_WORD = re.compile(r'"((?:\\"(?=[^"]*")|[^"]|"")*)"(?!\S)|(\S+ \\ \S+|\S+)')
 
 
 def split_words(line: str) -> list[str]:
     if '"' not in line and "\\" not in line:
         return line.split()
-    return [bare or quoted.replace('""', '"') for quoted, bare in _WORD.findall(line)]
+    return [bare or re.sub(r'["\\]"', '"', quoted) for quoted, bare in _WORD.findall(line)]
 
 
-def _split_gaps(line: str) -> list[str]:
+def split_gaps(line: str) -> list[str]:
     cells = re.split(r"\s*\t\s*| {2,}", line.strip()) if line.strip() else []
     return [cell[1:-1] if re.fullmatch(r'"[^"]*"', cell) else cell for cell in cells]
 
 
 def _split_at(cuts: Sequence[int], line: str) -> list[str]:
     if not line.strip() or any(len(line[cut - 1 : cut + 1].strip()) == 2 for cut in cuts):
-        return _split_gaps(line)
+        return split_gaps(line)
     return [line[start:end].strip() for start, end in pairwise([0, *cuts, len(line)])]
 
 
 def aligned_splitter(lines: Sequence[str]) -> Splitter | None:
     """The way of splitting that makes a table of these lines, if there is one."""
+    for line in lines[1:3]:
+        if re.fullmatch(r"-{3,}(?: +-+)+ *", line):  # A rule under each name shows its column.
+            return partial(_split_at, [run.start() for run in re.finditer("-+", line)][1:])
     table = _table_lines(lines)
     if len(table) < 2:
         return None
     gapped = sum(bool(WIDE_GAP.search(line)) for line in table) > len(table) / 2
-    for splitter in (split_words, _split_gaps):
+    for splitter in (split_words, split_gaps):
         header, *body = (len(splitter(line)) for line in table)
         corner = table[0][0] in ' "' or gapped
         if len(set(body)) == 1 and body[0] > 1 and header in (body[0], body[0] - corner):
@@ -46,7 +47,7 @@ def aligned_splitter(lines: Sequence[str]) -> Splitter | None:
         fixed = partial(_split_at, _cuts(table))
         cells = [cell for line in table for cell in fixed(line)]
         fits = len(fixed(table[0])) > 1 and not any(map(WIDE_GAP.search, cells))
-        return fixed if fits else _split_gaps
+        return fixed if fits else split_gaps
     widths = [len(split_words(line)) for line in table]
     odd = len(widths) - widths.count(widths[0])
     if widths[0] > 1 and odd <= max(len(widths) / 10, widths[0] > 2 and len(widths) > 4):
@@ -75,10 +76,11 @@ def _cuts(table: Sequence[str]) -> list[int]:
     width = max(map(len, table))
     padded = [line.ljust(width) for line in table]
     inked = "".join(" " if set(column) == {" "} else "x" for column in zip(*padded, strict=True))
-    cuts = []
+    cuts = [0]
     for before, after in pairwise(re.finditer("x+", inked)):
         header, *body = (line[after.start() : after.end()].strip() for line in padded)
         wide = after.start() - before.end() > 1 and after.start() < len(table[0])
-        if wide or (header and any(body)):
+        answered_before = any(line[cuts[-1] : before.end()].strip() for line in padded[1:])
+        if wide or (header and any(body) and answered_before):
             cuts.append(after.start())
-    return cuts
+    return cuts[1:]

@@ -11,15 +11,13 @@ import numpy as np
 
 from solvers.errors import InputError
 from solvers.names import counted
-from tui.files.labels import TOTAL, is_missing
-from tui.files.numerals import is_number
-from tui.files.raw import Block, Pass, block_of
+from tui.files.raw import Block, Pass, RawTable, block_of
 from tui.files.source import Source
 from tui.files.text import chunks
-from tui.files.text.aligned import RULE
 from tui.files.text.chunks import Chunk
 from tui.files.text.decoding import Decoder
 from tui.files.text.dialect import Dialect, Record
+from tui.files.text.ending import Ending
 from tui.files.text.layout import Layout
 from tui.files.text.packed import packed_columns
 
@@ -28,7 +26,6 @@ BULK_BYTES = 600_000
 
 _BLOCK_CELLS = 200_000
 _FEW_CHUNKS = 1 / 3
-_FOOTNOTE = re.compile(r"(?i)(?:(?:sources?|notes?)\s*:|[*†]\s*\w|\(\d+ rows?\b)")
 
 
 @dataclass(frozen=True)
@@ -37,9 +34,25 @@ class Body:
     decoder: Decoder
     dialect: Dialect
     layout: Layout
+    ending: Ending
+
+    def table(self) -> RawTable:
+        return RawTable(
+            self.source.name,
+            self.layout.headings,
+            self.layout.sample,
+            self.blocks,
+            lambda: ", ".join(filter(None, (self.dialect.name, self.decoder.unusual_encoding))),
+            self.layout.notes,
+            drawn=self.dialect.drawn,
+            decimal_comma=self.dialect.mark == ";",
+        )
 
     def blocks(self, wanted: Pass) -> Iterator[Block]:
-        text = self._chunks(wanted)
+        return self.split(self._chunks(wanted), wanted)
+
+    def split(self, text: Iterator[Chunk], wanted: Pass) -> Iterator[Block]:
+        """Each chunk, by the quickest way that reads it exactly."""
         mark = self.dialect.mark or "\x1f"
         for chunk in text:
             if self.dialect.splitter and not wanted.in_order:
@@ -85,7 +98,7 @@ class Body:
             wanted.left_out["empty"] += self.layout.empty_above
         for chunk in chunks.chunks(text, self.dialect, start):
             data = self._blanked(chunk.data, wanted)
-            yield chunk._replace(data=self._trimmed(data, wanted) if chunk.last else data)
+            yield chunk._replace(data=self.ending.trimmed(data, wanted) if chunk.last else data)
 
     def _exact_blocks(self, chunk: Chunk, wanted: Pass) -> Iterator[Block]:
         for rows in self._batches(chunk):
@@ -115,11 +128,12 @@ class Body:
         for record in self.dialect.records(chunk.data.decode(), chunk.line):
             if len(record.cells) == width:
                 yield record
-            elif record.cells or width == 1:
-                self._check_length(record)
+            elif record.cells or (width == 1 and not self.dialect.splitter):
+                self.check_length(record)
                 yield Record(record.line, (record.cells + [""] * width)[:width])
 
-    def _check_length(self, record: Record) -> None:
+    def check_length(self, record: Record) -> None:
+        """A short line ends in missing answers, but a long one is a mistake."""
         cells, width = record.cells, self.layout.width
         too_long = len(cells) > width + self.layout.spare and "".join(cells).strip()
         if too_long or "".join(cells[width:]).strip():
@@ -136,47 +150,10 @@ class Body:
         return f"line {found.line:,}"
 
     def _blanked(self, data: bytes, wanted: Pass) -> bytes:
-        """With comments and repeats of the header made blank, so that lines keep their numbers."""
-        unwanted = {"repeating the header": self.layout.repeated_header}
-        if self.layout.width > 1 and b"#" in data:
-            mark = re.escape(self.dialect.mark)
-            unwanted["comment"] = rf'# [^\n"{mark}]*' if mark else r"# [^\n]*"
-        for reason, pattern in unwanted.items():
-            if pattern:
-                data, found = re.subn(f"(?m)^{pattern}$".encode(), b"", data)
+        """With the lines that are no records made blank, so that the rest keep their numbers."""
+        for reason, pattern, sign in self.layout.unwanted:
+            if sign in data:
+                text, found = re.subn(f"(?m)^(?:{pattern})$", "", data.decode())
+                data = text.encode()
                 wanted.left_out[reason] += found
         return data
-
-    def _trimmed(self, data: bytes, wanted: Pass) -> bytes:
-        """Without the empty rows, notes and totals that follow the last record."""
-        end = len(data)
-        while True:
-            stop = chunks.end_of_content(data, self.dialect, end)
-            empty = sum(bool(line.strip(b" ")) for line in data[stop:end].split(b"\n"))
-            wanted.left_out["empty"] += empty
-            start = data.rfind(b"\n", 0, max(0, stop - 1)) + 1
-            apart = 0 < chunks.end_of_content(data, self.dialect, start) < start
-            reason = stop and self._ending(data[start:stop].decode(), apart, wanted)
-            if not reason:
-                return data[:stop]
-            wanted.left_out[reason] += 1
-            end = start
-
-    def _ending(self, line: str, apart: bool, wanted: Pass) -> str:
-        """What a last line is, unless it is a record."""
-        if line.count('"') % 2 or self.layout.width == 1 or self.layout.saved_as:
-            return ""
-        try:
-            cells = next(self.dialect.records(line)).cells
-        except InputError:
-            return ""
-        first, *others = [cell.strip() for cell in cells if cell.strip()] or [""]
-        if RULE.fullmatch(line):
-            return "ruled"
-        if is_missing(first) or self.layout.first_cells[first] > 1:
-            return ""
-        if TOTAL.fullmatch(first) and others and all(map(is_number, others)):
-            return "" if wanted.has_totals else "of totals"
-        alone = bool(self.dialect.splitter) or (not others and first == cells[0].strip())
-        prose = apart and not others and " " in first
-        return "of notes" if alone and (_FOOTNOTE.match(line.lstrip('" ')) or prose) else ""

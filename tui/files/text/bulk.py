@@ -45,8 +45,10 @@ class BulkSplitter:
         with ThreadPoolExecutor(2) as pool:
             while batch := list(islice(chunks, self.batch if self.grouping else 1)):
                 waiting.append(pool.submit(self._frames, batch))
-                while len(waiting) > (0 if batch[-1].last else 1):
+                if len(waiting) > 1:
                     yield from waiting.popleft().result()
+            for rest in waiting:
+                yield from rest.result()
 
     def _frames(self, batch: list[Chunk]) -> list[_Split]:
         frame = self._distinct_lines([chunk.data for chunk in batch]) if self.grouping else None

@@ -13,6 +13,7 @@ from tui.files.text.decoding import Decoder
 from tui.files.text.dialect import BadQuote, Dialect
 
 CHUNK_BYTES = 8 << 20
+_WINDOW = 1 << 16
 
 
 class Chunk(NamedTuple):
@@ -44,13 +45,15 @@ def pieces(source: Source, decoder: Decoder, skip: int, size: int) -> Iterator[t
 
 def chunks(text: Iterable[tuple[bytes, float]], dialect: Dialect, line: int) -> Iterator[Chunk]:
     """Lines of separators alone wait for a record to follow them, or for the last chunk."""
-    held, ready = b"", None
+    held, ready = b"", Chunk(b"", line, 0)
     for piece, done in text:
         data = held + piece
         end = _end_of_records(data, dialect)
         held = data[end:]
-        if end:
-            if ready:
+        if done == 1 and len(data) < _WINDOW:
+            held = data  # A short tail joins the last chunk, so that the table's ending is whole.
+        elif end:
+            if ready.data:
                 yield ready
             ready = Chunk(data[:end], line, done)
             line += count(ready.data, "\n")
@@ -58,10 +61,8 @@ def chunks(text: Iterable[tuple[bytes, float]], dialect: Dialect, line: int) -> 
             if b"\n" in held:
                 raise BadQuote(line)
             raise InputError(f"Line {line:,} is over {MAX_RECORD_BYTES >> 20} MB. Is it a table?")
-    data = (ready.data if ready else b"") + held
-    yield Chunk(
-        data if data.endswith(b"\n") else data + b"\n", (ready or Chunk(b"", line, 1)).line, 1, True
-    )
+    data = ready.data + held
+    yield Chunk(data if data.endswith(b"\n") else data + b"\n", ready.line, 1, last=True)
 
 
 def blanks(dialect: Dialect) -> bytes:
@@ -71,10 +72,9 @@ def blanks(dialect: Dialect) -> bytes:
 
 def end_of_content(data: bytes, dialect: Dialect, end: int) -> int:
     """Where the last line before `end` that holds anything stops."""
-    start = end
-    while start:
-        start = max(0, start - (1 << 16))
-        if kept := data[start:end].rstrip(blanks(dialect)):
+    for after in range(end, 0, -_WINDOW):
+        start = max(0, after - _WINDOW)
+        if kept := data[start:after].rstrip(blanks(dialect)):
             stop = data.index(b"\n", start + len(kept)) + 1
             # A lone quote on the next line closes a cell that ends in a line break.
             odd = data.count(b'"', stop, end) % 2
@@ -95,6 +95,6 @@ def _end_of_records(data: bytes, dialect: Dialect) -> int:
 
 def _may_be_in_quotes(data: bytes, end: int, dialect: Dialect) -> bool:
     """A quick test. Counting is not enough, since a label such as 5" has a quote of its own."""
-    before, quote, _ = data[max(0, end - (1 << 16)) : end].replace(b'""', b"").rpartition(b'"')
+    before, quote, _ = data[max(0, end - _WINDOW) : end].replace(b'""', b"").rpartition(b'"')
     opening = quote and before[-1:] in b" \n" + dialect.mark.encode()
     return bool(opening or (count(data, '"') - data.count(b'"', end)) % 2)

@@ -1,6 +1,7 @@
 """Bytes in any usual encoding, with any line ends, to UTF-8 with `\\n`."""
 
 import codecs
+import io
 import re
 from collections.abc import Iterable, Iterator
 
@@ -11,7 +12,6 @@ _CANDIDATES = (
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
     *("cp1252", "cp1251", "cp932", "cp949", "gb18030"),
 )
-_EVIDENCE_BYTES = 100_000
 
 
 class Decoder:
@@ -20,47 +20,40 @@ class Decoder:
     def __init__(self, name: str, encoding: str = "") -> None:
         self.name, self.encoding = name, encoding
 
-    def utf8(self, pieces: Iterable[bytes]) -> Iterator[bytes]:
-        held = b""
-        for piece in self._recoded(pieces):
-            if held or b"\r" in piece:
-                # A piece may end between the two halves of a Windows line end.
-                text = held + piece
-                piece = text.removesuffix(b"\r").removesuffix(b"\r")
-                held = text[len(piece) :]
-                piece = piece.replace(b"\r\n", b"\n")
-                if b"\r" in piece:
-                    piece = piece.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-            yield piece
-        if held:
-            yield b"\n"
+    @property
+    def unusual_encoding(self) -> str:
+        """Its name as people know it; or nothing, for UTF-8."""
+        name = codecs.lookup(self.encoding or "utf-8").name
+        return "" if name.startswith("utf-8") else name.upper().replace("CP125", "Windows-125")
 
-    def _recoded(self, pieces: Iterable[bytes]) -> Iterator[bytes]:
-        decoder = None
+    def utf8(self, pieces: Iterable[bytes]) -> Iterator[bytes]:
+        letters, line_ends = None, io.IncrementalNewlineDecoder(None, translate=True)
         try:
-            for index, piece in enumerate(pieces):
-                plain = piece.isascii() and (index > 0 or b"\0" not in piece[:4096])
-                if not self.encoding and not plain:
-                    self.encoding = self._detect(piece)
-                if not self.encoding:
-                    yield piece
-                    continue
-                decoder = decoder or codecs.getincrementaldecoder(self.encoding)()
-                yield decoder.decode(piece).replace("\ufeff", "").encode()
-            if decoder:
-                decoder.decode(b"", final=True)
+            for piece in pieces:
+                if not self.encoding and (not piece.isascii() or b"\0" in piece[:4096]):
+                    self.encoding = self._detected(piece)
+                if self.encoding and not letters:
+                    letters = codecs.getincrementaldecoder(self.encoding)()
+                if letters or b"\r" in piece or line_ends.getstate()[1]:
+                    text = letters.decode(piece) if letters else piece.decode()
+                    # Python's csv module, misused on Windows, doubles the \r.
+                    text = text.replace("\r\r\n", "\n").replace("\ufeff", "")
+                    piece = line_ends.decode(text).encode()
+                yield piece
+            if letters:
+                letters.decode(b"", final=True)
         except UnicodeError as error:
             raise InputError(
                 f"{self.name} is not all {self.encoding} text{_near(error)}. "
                 "Name its encoding, as in --encoding cp1252, or save it as UTF-8."
             ) from None
 
-    def _detect(self, piece: bytes) -> str:
+    def _detected(self, piece: bytes) -> str:
         import chardet
 
+        # It judges by the start of what it is given, and the first accent may come late.
         first = re.search(rb"[\0\x80-\xff]", piece)
-        start = max(0, first.start() - 1000) if first else 0
-        evidence = piece[start : start + _EVIDENCE_BYTES]
+        evidence = piece[max(0, first.start() - 1000) if first else 0 :]
         found = chardet.detect(evidence, include_encodings=_CANDIDATES, compat_names=False)
         if not found["encoding"]:
             raise InputError(

@@ -6,18 +6,19 @@ from functools import cached_property
 
 from tui.files.labels import is_missing
 from tui.files.numerals import is_number
-from tui.files.text.aligned import RULE
-from tui.files.text.dialect import Record
+from tui.files.text.dialect import Dialect, Record
+from tui.files.text.printed import RULE, underlines
+
+_WORD_AMONG_NUMBERS = 0.01
 
 
 class Head:
     """Rows that hold something, with their cells trimmed. Empty and ruled lines are gaps."""
 
-    def __init__(self, records: Sequence[Record], whole: bool) -> None:
-        self.whole, self.records = whole, records
-        kept = [i for i, record in enumerate(records) if not _is_gap(record.cells)]
-        self.indices = kept
-        self.rows = [[cell.strip() for cell in records[i].cells] for i in kept]
+    def __init__(self, records: Sequence[Record], dialect: Dialect, whole: bool) -> None:
+        self.whole, self.records, self.drawn = whole, records, dialect.drawn
+        self.indices = [i for i in range(len(records)) if not self._is_gap(i)]
+        self.rows = [[cell.strip() for cell in records[i].cells] for i in self.indices]
 
     def line(self, row: int) -> int:
         if row < len(self.rows):
@@ -28,6 +29,11 @@ class Head:
         """The lines between a row and the next."""
         end = self.indices[row + 1] if row + 1 < len(self.rows) else self.indices[row] + 1
         return list(self.records[self.indices[row] + 1 : end])
+
+    def underlined(self, row: int) -> bool:
+        """Whether a rule runs under each of its cells, as under a header and not a title."""
+        rules = (line.cells for line in self.gap_after(row) if "".join(line.cells).strip())
+        return any(self.drawn or sum(map(bool, cells)) > 1 for cells in rules)
 
     def span(self, row: int) -> int:
         """The number of cells up to the last one that is filled."""
@@ -71,12 +77,34 @@ class Head:
         like_data = (self.recurs(row, j) or is_number(cell) for j, cell in self.answers(row))
         return row + 1 < len(self.rows) and not any(like_data)
 
+    def chance(self, row: int, first: int) -> float:
+        """Roughly how often a record would, like this row, share no answer with any other.
+
+        The records begin at row `first`.
+        """
+        answers, chance = self.answers(row), 1.0
+        if any(self._columns[j][first:].count(cell) > 1 for j, cell in answers):
+            return chance
+        for j, cell in answers:
+            uses = Counter(self.below(first - 1, j))
+            words = [label for label in uses if not is_number(label)]
+            if words == [cell] and uses.total() > 3:
+                chance *= _WORD_AMONG_NUMBERS
+            else:
+                chance *= list(uses.values()).count(1) / uses.total()
+        return chance
+
+    def _is_gap(self, index: int) -> bool:
+        cells = self.records[index].cells
+        text = " ".join(cells) + " "
+        if text.isspace() or RULE.fullmatch(text) or (self.drawn and underlines(text)):
+            return True
+        # Dashes as long as the names above are a rule, however short. But `-,-` is an answer.
+        return (
+            index == 1 and "--" in text and cells == ["-" * len(c) for c in self.records[0].cells]
+        )
+
     @cached_property
     def _columns(self) -> list[tuple[str, ...]]:
         width = max(map(len, self.rows))
         return list(zip(*(row + [""] * (width - len(row)) for row in self.rows), strict=True))
-
-
-def _is_gap(cells: Sequence[str]) -> bool:
-    text = "".join(cells)
-    return not text.strip() or bool(RULE.fullmatch(text))

@@ -2,18 +2,32 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from operator import itemgetter
+from typing import NamedTuple
 
-from solvers.counts import Kind
-from solvers.errors import Ambiguous, Choice
-from solvers.names import counted, listed
+from solvers.errors import InputError
+from solvers.names import counted
 from tui.files.aside import are_row_numbers
+from tui.files.labels import is_total
+from tui.files.limits import MAX_TITLE_LINES
 from tui.files.numerals import is_number
-from tui.files.text.dialect import MAX_TITLE_LINES, Dialect
+from tui.files.text.dialect import Dialect
 from tui.files.text.head import Head
+from tui.files.text.printed import RULE, UNBARRED
 from tui.files.text.surveys import extra_headers, joined_headings
+
+_STRAY = 0.02
+_MOST_GAPS = 20
+
+
+class Unwanted(NamedTuple):
+    """A kind of line among the records that is none. Text without `sign` need not be searched."""
+
+    reason: str
+    pattern: str
+    sign: bytes = b""
 
 
 @dataclass(frozen=True)
@@ -24,8 +38,6 @@ class Layout:
         start: the line of the first record.
         spare: lines end in a separator that the header lacks.
         empty_above: rows of separators alone, between the header and the first record.
-        repeated_header: a pattern for the header's line, if it occurs again.
-        first_cells: how often each label begins a row of the sample.
     """
 
     headings: Sequence[str]
@@ -34,9 +46,7 @@ class Layout:
     notes: Sequence[str] = ()
     spare: bool = False
     empty_above: int = 0
-    repeated_header: str = ""
-    saved_as: Kind | None = None
-    first_cells: Counter[str] = field(default_factory=Counter)
+    unwanted: Sequence[Unwanted] = ()
 
     @property
     def width(self) -> int:
@@ -55,8 +65,9 @@ def table_start(head: Head) -> int:
         if head.gap_after(row) and _starts_afresh(head, top, row + 1):
             return row + 1
     # A header with too few names looks like a title, but then no header follows it.
-    if top and head.filled(top - 1) > 1 and not head.gap_after(top - 1):
-        return top - (head.could_be_data(top) and not _is_comment(head, top - 1))
+    directly_below = top and head.filled(top - 1) > 1 and not head.gap_after(top - 1)
+    if directly_below and head.could_be_data(top) and not _is_comment(head, top - 1):
+        return top - 1
     return top
 
 
@@ -70,7 +81,7 @@ def _is_title(head: Head, row: int) -> bool:
         return len(cells) != len(head.rows[row + 1]) or not head.could_be_data(row + 1)
     if any(head.recurs(row, j) for j, _ in head.answers(row)) or extra_headers(head, row):
         return False
-    if head.usual_span == 1:
+    if head.usual_span == 1 or (filled > 1 and head.underlined(row)):
         return False
     if filled == 1:
         return bool(cells[0]) or head.span(row) < head.usual_span
@@ -116,57 +127,12 @@ def _lacks_corner(head: Head, row: int) -> bool:
 def header_cells(head: Head, row: int) -> list[str]:
     if head.rows[row][0] == "#" and head.span(row) == head.usual_span + 1:
         return head.rows[row][1:]  # As numpy writes it.
-    return [""] * _lacks_corner(head, row) + head.rows[row]
+    return ["", *head.rows[row]] if _lacks_corner(head, row) else head.rows[row]
 
 
-def has_header(head: Head, row: int, name: str) -> bool:
-    """There is none when the first row is all numbers, or when its values occur again."""
-    answers = head.answers(row)
-    words = [j for j, cell in answers if not is_number(cell)]
-    if not words:
-        return len(answers) > 0 and _names_row_numbers(head, row)
-    fresh = [j for j, _ in answers if not head.recurs(row, j)]
-    if not fresh and not _is_repeated_header(head, row):
-        return False
-    fresh_words = set(fresh) & set(words)
-    if any(head.over_numbers(row, j) for j in fresh_words) or row + 1 == len(head.rows):
-        return True
-    last, recurring = len(head.rows[row]) - 1, len(words) - len(fresh_words)
-    counted_ends = (j in fresh and j not in words and head.over_numbers(row, j) for j in (0, last))
-    all_differ = all(len(set(cells := head.below(row, j))) == len(cells) for j in fresh_words)
-    mostly_recur = recurring >= 3 * len(fresh_words) or (recurring > 1 and all_differ)
-    if mostly_recur or ((all_differ or recurring) and any(counted_ends)):
-        shown = listed((cell for _, cell in answers), most=5)
-        raise Ambiguous(
-            f"Does the first row of {name} ({shown}) name the columns, or is it data?",
-            "Give --header or --no-header.",
-            [
-                Choice("It names the columns", {"header": True}),
-                Choice("It is data", {"header": False}),
-            ],
-        )
-    return True
-
-
-def _names_row_numbers(head: Head, row: int) -> bool:
-    """Whether it is a data frame's header `,0,1,2`, with its empty corner over row numbers."""
-    corner, *across = head.rows[row]
-    return not corner and are_row_numbers(head.below(row, 0), gaps=are_row_numbers(across))
-
-
-def _is_repeated_header(head: Head, row: int) -> bool:
-    """Whether its values occur again only together, and seldom, as in files joined end to end."""
-    first, rest = head.rows[row], head.rows[row + 1 :]
-    copies = rest.count(first)
-    if len(first) < 2 or copies > len(rest) / 8 or any(map(is_number, first)):
-        return False
-    return all(head.below(row, j).count(cell) == copies for j, cell in head.answers(row))
-
-
-def lay_out(head: Head, top: int, header: bool, dialect: Dialect) -> Layout:
+def lay_out(head: Head, top: int, header: bool, dialect: Dialect, name: str) -> Layout:
     """The layout of a table whose first row is `top`."""
-    notes = [f"Skipped {counted(top, 'line')} above the table."] * bool(top)
-    first, headings = top, [""] * max(len(cells) for cells in head.rows[top : top + 1])
+    notes = [f"Skipped {counted(top, 'line')} above the table."] if top else []
     if header:
         extra = extra_headers(head, top)
         first, headings = top + 1 + extra, header_cells(head, top)
@@ -174,12 +140,13 @@ def lay_out(head: Head, top: int, header: bool, dialect: Dialect) -> Layout:
             headings = joined_headings(headings, head.rows[top + 1])
             notes.append(f"Skipped {counted(extra, 'extra header row')}.")
     else:
-        lengths = Counter(len(cells) for cells in head.rows[top:])
-        headings = [""] * max(len(headings), lengths.most_common(1)[0][0])
+        usual = Counter(map(len, head.rows[top:])).most_common(1)[0][0]
+        first, headings = top, [""] * max(len(head.rows[top]), usual)
+        notes.append("The first row is data, not names.")
     body, width = head.rows[first:], len(headings)
+    if width > 1:
+        _check_one_table(head, first, name)
     gap = head.gap_after(first - 1) if header else []
-    repeats = header and width > 1 and head.rows[top] in body
-    joint = f'"? *{re.escape(dialect.mark) or " "} *"?'
     return Layout(
         headings,
         head.line(first),
@@ -187,6 +154,33 @@ def lay_out(head: Head, top: int, header: bool, dialect: Dialect) -> Layout:
         notes,
         spare=sum(len(cells) == width + 1 and not cells[-1] for cells in body) > len(body) / 2,
         empty_above=sum(bool(row.cells) and not "".join(row.cells).strip() for row in gap),
-        repeated_header=f'"?{joint.join(map(re.escape, head.rows[top]))}"?' if repeats else "",
-        first_cells=Counter(next(filter(None, cells)) for cells in body),
+        unwanted=list(_unwanted(head, top, header, dialect)) if width > 1 or dialect.drawn else [],
     )
+
+
+def _check_one_table(head: Head, first: int, name: str) -> None:
+    """A summary or a second table, further down, must not pass for more records."""
+    after_gaps = [row for row in range(first + 1, len(head.rows)) if head.gap_after(row - 1)]
+    for row in after_gaps[-_MOST_GAPS:] if len(after_gaps) < len(head.rows) / 4 else ():
+        # Separators alone may be someone who answered nothing, before one who answered little.
+        blank = not all(record.cells for record in head.gap_after(row - 1))
+        explained = head.rows[row] in head.rows[:first] or any(map(is_total, head.rows[row]))
+        doubtful = (blank or len(head.answers(row)) > 1) and not explained
+        if doubtful and head.chance(row, first) < _STRAY:
+            raise InputError(
+                f"Line {head.line(row):,} of {name} follows a gap and shares no answer with the "
+                "other rows, so it may be a summary or a second table. Delete it and what belongs "
+                "to it; or, if it is a record, delete the gap."
+            )
+
+
+def _unwanted(head: Head, top: int, header: bool, dialect: Dialect) -> Iterator[Unwanted]:
+    mark = re.escape(dialect.mark)
+    yield Unwanted("comment", rf'# [^\n"{mark}]*' if mark else r"# .*", b"#")
+    if header and head.rows[top] in head.rows[top + 1 :]:
+        names = f'"? *{mark or " "} *"?'.join(map(re.escape, head.rows[top]))
+        yield Unwanted("repeating the header", f'[ "|]*{names}[ "|]*')
+    if dialect.splitter and any(rule.cells for rule in head.gap_after(top)):
+        yield Unwanted("ruled", RULE.pattern)
+    if dialect.drawn:
+        yield Unwanted("of notes", UNBARRED)

@@ -1,9 +1,6 @@
 """Opening delimited or aligned text."""
 
-import codecs
 import re
-from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 from typing import cast
@@ -11,65 +8,69 @@ from typing import cast
 from solvers.counts import Kind
 from solvers.errors import InputError
 from tui.files.limits import MAX_RECORD_BYTES, check_width
-from tui.files.raw import Block, Column, Pass, RawTable
+from tui.files.raw import Pass, RawTable
 from tui.files.reading import Reading
 from tui.files.saved import MARKER, unescaped
 from tui.files.source import Source
 from tui.files.text import chunks
 from tui.files.text.body import Body
 from tui.files.text.decoding import Decoder
-from tui.files.text.dialect import BadQuote, Dialect, Record, choose_dialect
+from tui.files.text.dialect import BadQuote, Dialect, Record
+from tui.files.text.ending import Ending
 from tui.files.text.head import Head
-from tui.files.text.layout import Layout, has_header, lay_out, table_start
+from tui.files.text.header import check_not_a_title, has_header
+from tui.files.text.layout import Layout, lay_out, table_start
+from tui.files.text.printed import is_cut_short
+from tui.files.text.separator import choose_dialect
 from tui.files.text.two_way import melted, two_way_names
 
 _HEAD_BYTES = 1 << 18
 _HEAD_LINES = 30
 _HEAD_ROWS = 2000
+_NO_TABLE = re.compile(r"\s*(?:[\[{]\s*[\[{\"].*[:\n]|<[?!]|<html|<table|%PDF|\\begin\{)")
+"""JSON, XML, HTML, PDF and LaTeX."""
 
 
 def open_text(source: Source, reading: Reading) -> RawTable:
-    decoder, skip = Decoder(source.name, reading.encoding), reading.skip or 0
+    name, skip = source.name, reading.skip or 0
+    decoder = Decoder(name, reading.encoding)
     text, whole = _first_lines(source, decoder, skip)
     if saved := MARKER.match(text):
         return _open_saved(source, decoder, text, cast(Kind, saved["kind"]), skip, saved["mark"])
-    if re.match(r"\s*(?:[\[{]\s*[\[{\"].*[:\n]|<[?!]|<html|<table|%PDF)", text):
-        raise InputError(f"{source.name} is not a table of text. Save its table as CSV.")
-    dialect = choose_dialect(text, reading.separator, source.name)
+    if _NO_TABLE.match(text):
+        raise InputError(f"{name} is not a table of text. Save its table as CSV.")
+    dialect = choose_dialect(text, reading.separator, name)
+    if dialect.splitter and is_cut_short(text):
+        raise InputError(f"{name} shows only some of its table's rows. Save them all as CSV.")
+    head, ending = _head(text, dialect, skip, whole, name)
+    top = table_start(head) if reading.skip is None else 0
+    names = two_way_names(head, top, reading, name)
+    header = bool(names) or _is_named(head, top, dialect, reading, name)
+    body = Body(source, decoder, dialect, lay_out(head, top, header, dialect, name), ending)
+    return melted(body, names) if names else body.table()
+
+
+def _head(text: str, dialect: Dialect, skip: int, whole: bool, name: str) -> tuple[Head, Ending]:
     records = _first_records(text, dialect, skip, whole)
     if records:  # Before so many columns are looked into.
-        check_width(source.name, len(records[len(records) // 2].cells))
-    head = Head(records, whole and len(records) < _HEAD_ROWS)
+        check_width(name, len(records[len(records) // 2].cells))
+    ending, whole = Ending.of(dialect, records), whole and len(records) < _HEAD_ROWS
+    if whole:
+        last = skip + ending.trimmed(text.encode(), Pass([], has_totals=True)).count(b"\n")
+        records = [record for record in records if record.line <= last]
+    head = Head(records, dialect, whole)
     if not head.rows:
-        raise InputError(f"{source.name} is empty{' after the skipped lines' * bool(skip)}.")
-    top = table_start(head) if reading.skip is None else 0
-
-    def form() -> str:
-        return ", ".join(filter(None, (dialect.name, _encoding_name(decoder.encoding))))
-
-    names = None
-    if reading.crosstab or (reading.crosstab is None and _may_be_two_way(reading)):
-        names = two_way_names(head, top, bool(reading.crosstab), source.name)
-    header = True if names else reading.header
-    header = has_header(head, top, source.name) if header is None else header
-    body = Body(source, decoder, dialect, lay_out(head, top, header, dialect))
-    if names:
-        return melted(body, names, form)
-    layout = body.layout
-    notes = [*layout.notes, *["The first row is data, not names."] * (not header)]
-    return RawTable(
-        source.name,
-        layout.headings,
-        layout.sample,
-        body.blocks,
-        form,
-        notes,
-        decimal_comma=dialect.mark == ";",
-    )
+        raise InputError(f"{name} is empty{' after the skipped lines' if skip else ''}.")
+    return head, ending
 
 
-def _may_be_two_way(reading: Reading) -> bool:
-    return reading.header is not False and not (reading.count or reading.no_count or reading.weight)
+def _is_named(head: Head, top: int, dialect: Dialect, reading: Reading, name: str) -> bool:
+    if reading.header is not None:
+        return reading.header
+    named = has_header(head, top, name)
+    if named and reading.skip is None:
+        check_not_a_title(head, top, dialect, name)
+    return named
 
 
 def _first_lines(source: Source, decoder: Decoder, skip: int) -> tuple[str, bool]:
@@ -82,20 +83,17 @@ def _first_lines(source: Source, decoder: Decoder, skip: int) -> tuple[str, bool
                 raise InputError(f"{source.name} has no line ends, so it is not a table.")
             return data[: data.rfind(b"\n") + 1].decode(), False
         data += piece
-    return data.decode() + "\n" * (not data.endswith(b"\n")), True
+    return data.decode().removesuffix("\n") + "\n", True
 
 
 def _first_records(text: str, dialect: Dialect, skip: int, whole: bool) -> list[Record]:
     records: list[Record] = []
-    # The text may stop in the middle of a quoted cell.
-    with suppress(*[] if whole else [BadQuote]):
+    try:
         records.extend(islice(dialect.records(text, skip + 1), _HEAD_ROWS))
+    except BadQuote:
+        if whole:  # Otherwise the text may just stop in the middle of a quoted cell.
+            raise
     return records
-
-
-def _encoding_name(encoding: str) -> str:
-    name = codecs.lookup(encoding or "utf-8").name
-    return "" if name.startswith("utf-8") else name.upper().replace("CP125", "Windows-125")
 
 
 def _open_saved(
@@ -108,15 +106,6 @@ def _open_saved(
         raise InputError(f"{source.name} has no table under its first line.")
     sample = [row.cells for row in rest if len(row.cells) == len(header.cells)]
     start = rest[0].line if rest else header.line + 1
-    body = Body(source, decoder, dialect, Layout(header.cells, start, sample, saved_as=kind))
-
-    def blocks(wanted: Pass) -> Iterator[Block]:
-        for block in body.blocks(wanted):
-            columns = {
-                j: Column(list(map(unescaped, column.labels)), column.codes)
-                for j, column in block.columns.items()
-            }
-            yield replace(block, columns=columns)
-
-    headings = list(map(unescaped, header.cells))
-    return RawTable(source.name, headings, sample, blocks, lambda: "saved table", saved_as=kind)
+    layout = Layout(list(map(unescaped, header.cells)), start, sample)
+    table = Body(source, decoder, dialect, layout, Ending(dialect)).table()
+    return replace(table.relabelled(unescaped), form=lambda: "saved table", saved_as=kind)

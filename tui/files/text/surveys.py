@@ -1,10 +1,11 @@
-"""The further header rows that survey tools and spreadsheets put under the first."""
+"""The further header rows that survey tools, spreadsheets and data frames put under the first."""
 
 import re
 from collections.abc import Sequence
 
 from tui.files.aside import bare, is_timestamp, survey_tool_columns
 from tui.files.text.head import Head
+from tui.files.text.printed import TYPE
 
 _PLACEHOLDERS = ("Response", "Open-Ended Response")
 _QUESTION_OR_UNIT = re.compile(r".*\?|[(\[].*[)\]]")
@@ -17,7 +18,20 @@ def extra_headers(head: Head, row: int) -> int:
             return extra  # Qualtrics
     if row + 2 >= len(head.rows) or head.filled(row) < 2:
         return 0
-    return int(_is_surveymonkey(head, row) or _describes_columns(head, row))
+    tests = _is_surveymonkey, _gives_types, _names_the_index, _describes_columns
+    return int(any(test(head, row) for test in tests))
+
+
+def _gives_types(head: Head, row: int) -> bool:
+    cells = head.answers(row + 1)
+    typed = len(cells) == head.filled(row) and all(TYPE.fullmatch(cell) for _, cell in cells)
+    return typed and head.only_names(row + 1)
+
+
+def _names_the_index(head: Head, row: int) -> bool:
+    """As pandas prints it: on a line of its own, under an empty corner."""
+    alone = not head.rows[row][0] and head.span(row + 1) == 1
+    return alone and head.only_names(row + 1) and head.over_numbers(row + 1, 0)
 
 
 def _is_surveymonkey(head: Head, row: int) -> bool:
@@ -27,7 +41,7 @@ def _is_surveymonkey(head: Head, row: int) -> bool:
     if any(head.recurs(second, j) for j in placeholders):
         return False
     if head.rows[second][0]:
-        return len(placeholders) > 1
+        return len(placeholders) > 1 or (bool(placeholders) and "" in head.rows[row][1:])
     return bool(
         placeholders or (bare(head.rows[row][0]) == "respondentid" and head.below(second, 0))
     )
@@ -43,10 +57,10 @@ def _describes_columns(head: Head, row: int) -> bool:
         return True
     if any(j < len(names) and bare(cell) == bare(names[j]) != "" for j, cell in answers):
         return True
+    if any(is_timestamp(cell) for _, cell in answers):
+        return False
     over_numbers = sum(
-        not is_timestamp(cell)
-        and (head.over_numbers(second, j) or _are_times(head.below(second, j)))
-        for j, cell in answers
+        head.over_numbers(second, j) or _are_times(head.below(second, j)) for j, _ in answers
     )
     worded = any(_QUESTION_OR_UNIT.fullmatch(cell) for _, cell in answers)
     units_alone = over_numbers == len(answers) and len(names) > 2

@@ -2,7 +2,8 @@
 
 import math
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import islice, product
 
@@ -14,6 +15,7 @@ from tui.files.labels import is_total
 from tui.files.limits import MAX_TWO_WAY_CELLS
 from tui.files.numerals import any_number, is_number
 from tui.files.raw import Block, Pass, RawTable, block_of
+from tui.files.reading import Reading
 from tui.files.text.body import Body
 from tui.files.text.dialect import Record
 from tui.files.text.head import Head
@@ -25,9 +27,11 @@ _CODES = 10
 """Numbers up to this, down a long side, are the coded answers of named people."""
 
 
-def two_way_names(head: Head, top: int, told: bool, name: str) -> tuple[str, str] | None:
+def two_way_names(head: Head, top: int, reading: Reading, name: str) -> tuple[str, str] | None:
     """The names of its two variables, if the table is a two-way one. They may be blank."""
-    headings = header_cells(head, top)
+    told, headings = reading.crosstab, header_cells(head, top)
+    if False in (told, reading.header) or reading.count or reading.no_count or reading.weight:
+        return None
     if not (told or head.whole or "\\" in "".join(headings)):
         return None
     rows = [cells + [""] * (len(headings) - len(cells)) for cells in head.rows[top + 1 :]]
@@ -112,7 +116,7 @@ def _doubt(name: str) -> Ambiguous:
     )
 
 
-def melted(body: Body, names: tuple[str, str], form: Callable[[], str]) -> RawTable:
+def melted(body: Body, names: tuple[str, str]) -> RawTable:
     """The table as a row for each of its cells."""
     cells = list(_cells(body))
     rows = [[side, top, "0" if count in _NOBODY else count] for _, (side, top, count) in cells]
@@ -120,16 +124,12 @@ def melted(body: Body, names: tuple[str, str], form: Callable[[], str]) -> RawTa
     def blocks(wanted: Pass) -> Iterator[Block]:
         yield block_of(rows, wanted.columns, partial(Record.place, cells))
 
-    blanks = sum(cell.cells[2] in _NOBODY for cell in cells)
-    return RawTable(
-        body.source.name,
-        [*names, "count"],
-        rows,
-        blocks,
-        form,
-        [*body.layout.notes, *[f"Took {counted(blanks, 'blank cell')} for zero."] * bool(blanks)],
-        two_way=True,
-        decimal_comma=body.dialect.mark == ";",
+    notes = list(body.layout.notes)
+    if blanks := sum(cell.cells[2] in _NOBODY for cell in cells):
+        notes.append(f"Took {counted(blanks, 'blank cell')} for zero.")
+    headings = [*names, "count"]
+    return replace(
+        body.table(), headings=headings, sample=rows, blocks=blocks, notes=notes, two_way=True
     )
 
 

@@ -11,8 +11,8 @@ _ABOUT_COLUMNS = ("where", "bin", "rename", "merge", "order", "missing_in", "kee
 
 
 def toggled(reading: Reading, columns: Sequence[ColumnUse], column: ColumnUse) -> Reading:
-    used = [each.name for each in columns if bool(each.skipped) == (each is column)]
-    return replace(reading, columns=joined(used))
+    used = {each for each in columns if not each.skipped} ^ {column}
+    return replace(reading, columns=joined(each.name for each in columns if each in used))
 
 
 def renamed(reading: Reading, column: ColumnUse, name: str) -> Reading:
@@ -27,7 +27,8 @@ def renamed(reading: Reading, column: ColumnUse, name: str) -> Reading:
     if reading.columns:
         names = items(reading.columns)
         changes["columns"] = joined(column.name if n == column.variable else n for n in names)
-    return _with(replace(reading, **changes), "rename", column, [name] * (name != column.name))
+    new = [] if name == column.name else [name]
+    return _with(replace(reading, **changes), "rename", column, new)
 
 
 def binned(reading: Reading, column: ColumnUse, edges: str) -> Reading:
@@ -84,6 +85,7 @@ def _concerns(rule: Rule, column: ColumnUse) -> bool:
 def _with(reading: Reading, option: str, column: ColumnUse, given: Collection[str]) -> Reading:
     """With one rule for this column in place of any that it had; or none, if nothing is given."""
     rules = [rule for rule in reading.rules(option) if not _concerns(rule, column)]
-    rules += [Rule(column.name, tuple(given))] * bool(given)
+    if given:
+        rules.append(Rule(column.name, tuple(given)))
     changes: dict[str, Any] = {option: tuple(map(str, rules))}
     return replace(reading, **changes)

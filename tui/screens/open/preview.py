@@ -206,7 +206,10 @@ class Preview(Dialog[Document[Counts]]):
         stopping = self._runner.busy and (self.shown.document or self.shown.problem)
         self._runner.cancel()
         self._typed_ahead.clear()
-        self._show(self.shown) if stopping else self.close()
+        if stopping:
+            self._show(self.shown)
+        else:
+            self.close()
 
     def action_accept(self) -> None:
         self.close(self.shown.document)

@@ -1,0 +1,112 @@
+"""Tables as databases, Markdown, R and pandas print them."""
+
+import sqlite3
+
+import pandas as pd
+import polars as pl
+import pytest
+
+from solvers.counts import Counts
+from solvers.errors import Ambiguous, InputError
+
+COLUMNS = {
+    "sex": ["f", "m", "m", None, "f", "f", "m", "f"],
+    "town": ["New York", '"Bern', "Rome", "Rome", None, "New York", "Rome", "Rome"],
+}
+FRAME, CLEAN = pd.DataFrame(COLUMNS), Counts.from_columns(COLUMNS)
+
+
+def lines(form, null="NULL"):
+    """The header, and the records."""
+    rows = [COLUMNS, *zip(*COLUMNS.values())]
+    header, *body = (form.format(*(cell or null for cell in row)) + "\n" for row in rows)
+    return header, "".join(body)
+
+
+def ruled(form, rule, top="", bottom="", null="NULL"):
+    return top + f"{rule}\n".join(lines(form, null)) + bottom
+
+
+BORDER = "+------+----------+"
+BARS, BOX = "| {:4} | {:8} |", "│ {:4} │ {:8} │"
+PRINTED = {
+    "psql": ruled(" {:4} | {}", "------+---------", "db=# table t;\n", "(8 Zeilen)\n\ndb=# ", ""),
+    "mysql": ruled(BARS, BORDER, f"{BORDER}\n", f"{BORDER}\n8 rows in set (0.00 sec)\n\nmysql>"),
+    "sqlite": ruled(BOX, "├──────┼─────┤", "┌──────┬─────┐\n", "└──────┴─────┘\n"),
+    "duckdb": ruled(
+        BOX, "│ varchar │ varchar │\n├────┼────┤", "", "├────┴────┤\n│ 8 rows  2 columns │\n"
+    ),
+    "sqlcmd": ruled("{:4} {:8}", "---- --------", bottom="\n(8 rows affected)\n"),
+    "grid": "".join(lines(f"{BARS}\n{BORDER}")),
+    "markdown in a page": ruled(BARS, "|---|---|", "# Results\n\n", "\nMost, it seems,\nagree.\n"),
+    "markdown in bold": ruled("| **{}** | {} |", "|---|---|"),
+    **{f"markdown {r}": ruled(BARS, f"|{r}|{r}|") for r in ("-", " - ", ":-", ":-:", "--:")},
+    "tibble": "# A tibble: 8 × 2\n" + ruled("{:5} {}", "<chr> <chr>", null="<NA>"),
+    "write.table": "".join(lines('"{}" "{}"')).replace('""B', '"\\"B'),
+    "pandas": FRAME.convert_dtypes().to_string(),
+    "pandas with a named index": FRAME.rename_axis("id").to_string(),
+    "polars": str(pl.DataFrame(COLUMNS)),
+    "typed with tabs": "".join(lines("{}\t\t{}")).replace("NULL\t\t", "NULL\t"),
+}
+
+
+@pytest.mark.parametrize("way", PRINTED)
+def test_the_same_table_printed_many_ways(read, any_size, way):
+    assert read(PRINTED[way]).counts == CLEAN
+
+
+def test_one_printed_column(read):
+    assert read(" a \n---\n" + " x\n \n y\n" * 2 + "(6 rows)\n")["a"] == {"x": 2, "y": 2, None: 2}
+    found = read("+---+\n| a |\n+---+\n" + "| x \\| y |\n|   |\n| z |\n" * 2 + "+---+\n")
+    assert found["a"] == {"x | y": 2, "z": 2, None: 2}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        repr(pd.concat([FRAME] * 9, ignore_index=True)),
+        str(pl.concat([pl.DataFrame(COLUMNS)] * 9)),
+        PRINTED["tibble"] + "# ℹ 792 more rows\n",
+        PRINTED["grid"] + "only showing top 8 rows\n",
+    ],
+)
+def test_a_print_that_leaves_rows_out_is_refused(read, text):
+    with pytest.raises(InputError, match="only some"):
+        read(text)
+
+
+def test_bars_that_only_set_off_labels_and_totals(read):
+    text = (
+        "a \\ b |  x   y | Total\n------+--------+------\n    u | 12  30 |    42\n"
+        "    v | 41  17 |    58\n------+--------+------\nTotal | 53  47 |   100\n"
+    )
+    assert read(text)["b"] == {"x": 53, "y": 47}
+
+
+def test_a_printed_crosstab_whose_labels_hold_spaces(read):
+    table = pd.crosstab(FRAME["sex"], FRAME["town"].replace('"Bern', "Bern")) * 3
+    assert read(table.to_string())["town"] == {"Bern": 3, "New York": 6, "Rome": 9}
+
+
+def test_a_rollup_is_not_taken_for_missing_answers(read):
+    with sqlite3.connect(":memory:") as database:
+        FRAME.dropna().to_sql("t", database)
+        query = "select sex, count(*) from t group by 1 union all select null, count(*) from t"
+        text = pd.read_sql(query, database).to_csv(index=False, na_rep="NULL")
+    with pytest.raises(Ambiguous, match="ROLLUP") as doubt:
+        read(text)
+    assert read(text, **doubt.value.choices[0].changes)["sex"][None] == 6
+    assert read(text.replace("NULL,6", "NULL,5")).n == 11
+    with pytest.raises(Ambiguous, match="ROLLUP"):
+        read(" a | count\n---+------\n x | 3\n y | 4\n   | 7\n")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        pd.concat([FRAME] * 4, ignore_index=True).sample(32, replace=True, random_state=1).to_csv(),
+        FRAME[::2].rename_axis("Unnamed: 0").reset_index().to_csv(),
+    ],
+)
+def test_an_index_is_no_variable_after_resampling_or_a_second_save(read, text):
+    assert read(text).names == ("sex", "town")
