@@ -143,11 +143,9 @@ class Probtui(BaseApp):
         await self.workspace.show(name)
 
     def action_do(self, errand: str) -> None:
-        """Errands hold dialogs, so they run as workers; they load only when first wanted."""
         from tui.errands import Errands
 
-        if not any(worker.group == "errand" and not worker.is_finished for worker in self.workers):
-            self.run_worker(Errands(self).run(errand), group="errand")
+        self.run_errand(getattr(Errands(self), errand))
 
     def action_fractions(self) -> None:
         self.set_numbers(replace(self.numbers, fractions=not self.numbers.fractions))

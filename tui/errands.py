@@ -26,12 +26,6 @@ class Errands:
     def __init__(self, app: "Probtui") -> None:
         self.app, self.workspace = app, app.workspace
 
-    async def run(self, errand: str) -> None:
-        try:
-            await getattr(self, errand)()
-        except InputError as error:
-            self.app.notify(str(error), severity="error")
-
     async def begin(self) -> None:
         """The part of the command line's request that needs a dialog."""
         start = self.app.start

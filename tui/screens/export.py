@@ -53,11 +53,8 @@ async def export(app: BaseApp, subject: Subject) -> None:
     if not (chosen := await _ask_where(app, subject.label, subject.stem, endings)):
         return
     path, form = chosen
-    try:
-        if rendered := await wait_for(app, "Export", _rendering(subject, app.numbers, form)):
-            _write(app, path, rendered.text.encode(), rendered.remarks if form == "latex" else ())
-    except InputError as error:
-        app.notify(str(error), severity="error")
+    if rendered := await wait_for(app, "Export", _rendering(subject, app.numbers, form)):
+        _write(app, path, rendered.text.encode(), rendered.remarks if form == "latex" else ())
 
 
 async def export_plot(app: BaseApp, plot: Plot) -> None:
@@ -66,24 +63,17 @@ async def export_plot(app: BaseApp, plot: Plot) -> None:
     if not (chosen := await _ask_where(app, plot.title, "plot", {f: f".{f}" for f in FIGURES})):
         return
     path = chosen[0]
-    try:
-        drawing = at_once(lambda: figure(plot, figure_format(path)))
-        if picture := await wait_for(app, "Export", drawing):
-            _write(app, path, picture)
-    except InputError as error:
-        app.notify(str(error), severity="error")
+    if picture := await wait_for(app, "Export", at_once(lambda: figure(plot, figure_format(path)))):
+        _write(app, path, picture)
 
 
 async def copy(app: BaseApp, subject: Subject) -> None:
     items = [Item(f"{form:9}", form, form[0], about) for form, about in _ABOUT.items()]
     if not (form := await app.push_screen_wait(Menu("Copy as", items, subject.label))):
         return
-    try:
-        if rendered := await wait_for(app, "Copy", _rendering(subject, app.numbers, form)):
-            app.copy_to_clipboard(rendered.text)
-            app.notify(" ".join(["Copied.", *rendered.remarks * (form == "latex")]))
-    except InputError as error:
-        app.notify(str(error), severity="error")
+    if rendered := await wait_for(app, "Copy", _rendering(subject, app.numbers, form)):
+        app.copy_to_clipboard(rendered.text)
+        app.notify(" ".join(["Copied.", *rendered.remarks * (form == "latex")]))
 
 
 def typed_path(name: str, endings: Collection[str], usual: str) -> Path:

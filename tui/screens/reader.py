@@ -52,7 +52,9 @@ class Reader(Dialog[None]):
         self.on_mount()
 
     def action_export(self) -> None:
-        self.run_worker(export(app_of(self), self.subject))
+        app = app_of(self)
+        app.run_errand(lambda: export(app, self.subject))
 
     def action_copy(self) -> None:
-        self.run_worker(copy(app_of(self), self.subject))
+        app = app_of(self)
+        app.run_errand(lambda: copy(app, self.subject))

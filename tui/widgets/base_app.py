@@ -1,5 +1,6 @@
 """What every widget may ask of the app."""
 
+from collections.abc import Awaitable, Callable
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,7 @@ from textual.dom import DOMNode
 from textual.notifications import SeverityLevel
 from textual.widget import Widget
 
+from solvers.errors import InputError
 from solvers.numbers import Style
 from tui.render.look import Look
 from tui.widgets.text import plain
@@ -39,6 +41,18 @@ class BaseApp(App[None]):
     def reads(self, path: Path) -> bool:
         """Whether data in the app came from this file, so that no export may replace it."""
         return False
+
+    def run_errand(self, errand: Callable[[], Awaitable[object]]) -> None:
+        """An errand holds dialogs, so it runs as a worker, and one at a time."""
+
+        async def run() -> None:
+            try:
+                await errand()
+            except InputError as error:
+                self.notify(str(error), severity="error")
+
+        if not any(worker.group == "errand" and not worker.is_finished for worker in self.workers):
+            self.run_worker(run(), group="errand")
 
     def notify(
         self, message: str, *, severity: SeverityLevel = "information", **options: Any
