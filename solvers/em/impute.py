@@ -5,11 +5,12 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from solvers.counts import MISSING, Codes, Floats, distinct_rows
+from solvers.counts import MISSING, Codes, Counts, Floats, distinct_rows
 from solvers.em.climb import Goal, climb
 from solvers.em.fit import Fit
 from solvers.em.latent import LatentClasses
 from solvers.em.model import Model
+from solvers.errors import InputError
 from solvers.job import Job
 
 Indices: TypeAlias = NDArray[np.intp]
@@ -18,6 +19,14 @@ Completed: TypeAlias = tuple[Indices, Codes, Indices]
 
 _CLASS = -1
 _REDRAWS = 1000
+
+
+def require_imputable(counts: Counts) -> None:
+    if counts.kind != "counts" or (counts.counts % 1).any():
+        raise InputError(
+            "--impute draws from what whole people's answers allow, so it cannot use weights, "
+            "probabilities or fractional counts."
+        )
 
 
 def draw_parameters(fit: Fit, rng: np.random.Generator) -> Job[Floats]:

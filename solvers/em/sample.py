@@ -85,6 +85,11 @@ class Sample:
     def names(self) -> tuple[str, ...]:
         return self.answers.names
 
+    @property
+    def completed_variables(self) -> Sequence[Variable]:
+        """With every level that an imputed row can have."""
+        return self.routing.variables if self.routing else self.variables
+
     @cached_property
     def shape(self) -> tuple[int, ...]:
         return tuple(len(variable.levels) for variable in self.variables)

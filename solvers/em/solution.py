@@ -1,16 +1,21 @@
 """All that a request to EM found."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from solvers.counts import Counts, Floats
+import numpy as np
+
+from solvers.counts import Codes, Counts, Floats
 from solvers.em import checks
 from solvers.em.answers import Answer, joint_query
 from solvers.em.estimates import Estimates, parameters
 from solvers.em.fit import Fit
 from solvers.em.full_table import FullTable
+from solvers.em.latent import LatentClasses
 from solvers.em.sample import Sample
+from solvers.errors import InputError
 from solvers.job import Job, finish
 from solvers.numbers import Style
 from solvers.query.language import Query
@@ -69,6 +74,38 @@ class Solution:
     def query(self, text: str) -> Answer:
         """The answer to `P(…)` on the fitted distribution: `.p`, `.se`, `.interval(i)`."""
         return Answer(self.fit, Query.parse(text))
+
+    @property
+    def shares(self) -> Floats:
+        """(classes,) the share of people in each latent class, largest first."""
+        return self._classes.split(self.estimates.p)[0]
+
+    def profile(self, variable: str) -> Floats:
+        """(classes, levels): each class's chance of each answer to one question."""
+        return self._classes.item(self.estimates.p, self.counts.axis(variable))
+
+    def membership(self, rows: Codes | None = None) -> Floats:
+        """(rows, classes): each class's chance, for rows coded as `counts.rows`, or for those."""
+        answers = self.request.recode(self.counts, self.counts.rows if rows is None else rows)
+        return self._classes.membership(self.fit.theta, answers)
+
+    def imputed(self, copies: int) -> Iterator[Counts]:
+        """Completed copies of the counts, each from its own draw of the parameters."""
+        from solvers.em.impute import complete, draw_parameters, require_imputable
+
+        require_imputable(self.counts)
+        rng, people = np.random.default_rng(self.request.seed), self.counts.counts.astype(np.intp)
+        answers = self.request.recode(self.counts, self.counts.rows)
+        for _ in range(copies):
+            theta = finish(draw_parameters(self.fit, rng))
+            _, rows, counts = complete(self.fit.model, theta, answers, people, rng)
+            yield Counts.tally(self.sample.completed_variables, rows, counts)
+
+    @property
+    def _classes(self) -> LatentClasses:
+        if not isinstance(self.fit.model, LatentClasses):
+            raise InputError(f"The model is {self.fit.model.name}, which has no classes.")
+        return self.fit.model
 
     @cached_property
     def mcar(self) -> checks.Test | str:

@@ -8,8 +8,7 @@ import numpy as np
 from solvers.counts import MISSING, Codes, Counts, distinct_rows
 from solvers.em import EmRequest, Solution
 from solvers.em.explain import remarks
-from solvers.em.impute import Indices, complete, draw_parameters
-from solvers.em.latent import LatentClasses
+from solvers.em.impute import Indices, complete, draw_parameters, require_imputable
 from solvers.errors import InputError
 from solvers.job import Job, Progress
 from tui.cli.output import Output, remark, watch
@@ -30,7 +29,7 @@ def write_rows(
     document, rows = watch(open_rows(source, reading, request.named))
     counts = document.content
     if copies:
-        _require_imputable(counts)
+        require_imputable(counts)
     solution = watch(request.solve(counts, output.style.digits))
     with output.stream() as out:
         writing = _Writing(solution, counts, rows, out)
@@ -42,26 +41,17 @@ def write_rows(
         raise click.exceptions.Exit(1)
 
 
-def _require_imputable(counts: Counts) -> None:
-    if counts.kind != "counts" or (counts.counts % 1).any():
-        raise InputError(
-            "--impute draws from what whole people's answers allow, so it cannot use weights, "
-            "probabilities or fractional counts."
-        )
-
-
 class _Writing:
     def __init__(self, solution: Solution, counts: Counts, rows: Rows, out: BinaryIO) -> None:
         self.solution, self.counts, self.rows, self.out = solution, counts, rows, out
         self.sample, self.model = solution.sample, solution.fit.model
 
     def assign(self) -> Job[None]:
-        assert isinstance(self.model, LatentClasses)
-        names = [str(number + 1) for number in range(self.model.classes)]
+        names = [str(number + 1) for number in range(len(self.solution.shares))]
         writer = self._writer("predicted", *(f"P(class={name})" for name in names))
         for block in self.rows.blocks(self.counts.variables):
-            distinct, which = distinct_rows(self._answers(block), self.sample.answers.shape)
-            chances = self.model.membership(self.solution.fit.theta, distinct)
+            distinct, which = distinct_rows(block.codes, self.counts.shape)
+            chances = self.solution.membership(distinct)
             added = [Column(names, chances.argmax(axis=1)), *map(number_column, chances.T)]
             writer.write([*block.cells, *(Column(labels, codes[which]) for labels, codes in added)])
             yield Progress("Assigning classes", block.done)
@@ -72,20 +62,16 @@ class _Writing:
             theta = yield from draw_parameters(self.solution.fit, rng)
             for block in self.rows.blocks(self.counts.variables):
                 people = block.counts.round().astype(np.intp)
-                origin, levels, split = complete(
-                    self.model, theta, self._answers(block), people, rng
-                )
+                answers = self.solution.request.recode(self.counts, block.codes)
+                origin, levels, split = complete(self.model, theta, answers, people, rng)
                 cells = self._filled(block.take(origin), levels, split)
                 writer.write([*cells, Column([str(copy + 1)], np.zeros(len(origin), np.int32))])
                 yield Progress("Imputing", (copy + block.done) / copies)
 
-    def _answers(self, block: RowBlock) -> Codes:
-        return self.solution.request.recode(self.counts, block.codes)
-
     def _filled(self, block: RowBlock, levels: Codes, split: Indices) -> list[Column]:
         """Only the cells that were blank or coarsened change; the rest keep their very spelling."""
         cells = list(block.cells)
-        for axis, variable in enumerate((self.sample.routing or self.sample).variables):
+        for axis, variable in enumerate(self.sample.completed_variables):
             place = self.rows.position(variable.name)
             assert place is not None
             said = np.array(

@@ -65,3 +65,14 @@ def test_pooled_intervals_cover_the_truth_about_95_times_in_100(shape, people):
     truth = rng.dirichlet(np.ones(np.prod(shape))).reshape(shape)
     covered = [pooled_interval_covers(rng, truth, people, 0.35, copies=5) for _ in range(150)]
     assert 0.9 < np.mean(covered) < 0.99
+
+
+def test_the_library_yields_complete_seeded_copies():
+    solution = em.solve(SURVEY, seed=3)
+    copies = list(solution.imputed(40))
+    assert copies[:2] == list(solution.imputed(2))
+    assert copies[0] != copies[1]
+    tables = np.array([copy.dense([0, 1]) for copy in copies])
+    assert (tables.sum(axis=(1, 2)) == 512).all()
+    assert (tables >= SURVEY.dense([0, 1])).all()
+    assert tables.mean(axis=0) / 512 == pytest.approx(solution.table, abs=0.01)

@@ -215,3 +215,14 @@ def test_what_is_past_a_limit_is_refused_before_any_fitting(monkeypatch, options
     counts = Counts.from_columns(dict.fromkeys("ABCDEFGHIJKLM", ("1", "2")))
     with pytest.raises(InputError, match=cause):
         em.solve(counts, **options)
+
+
+def test_the_library_gives_the_classes_and_they_obey_bayess_rule():
+    solution = em.solve(VALUES, classes=2)
+    joint = solution.shares * np.prod(
+        [solution.profile(name).T[codes] for name, codes in zip(VALUES.names, VALUES.rows.T)], 0
+    )
+    assert solution.shares == pytest.approx([0.721, 0.279], abs=1e-3)  # Goodman 1974
+    assert solution.membership() == pytest.approx(joint / joint.sum(axis=1, keepdims=True))
+    with pytest.raises(InputError, match="no classes"):
+        em.solve(VALUES).profile(VALUES.names[0])

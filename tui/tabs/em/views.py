@@ -13,10 +13,12 @@ from solvers.em.explain import remarks, stepping
 from solvers.em.explain.counts import patterns_table
 from solvers.em.explain.results import BAR, BOUNDS, COMPLETE, ESTIMATE, PICTURE, RANGE, Results
 from solvers.em.steps import Path, Settling
+from solvers.errors import InputError
 from solvers.numbers import Style
 from solvers.working import Plot, Table
 
 ORDERS = ("in table order", "largest first", "most change first")
+_QUICK_BOUNDS = 1e6
 
 
 class Fitted:
@@ -113,6 +115,8 @@ class Scene:
     def bounds(self) -> Table:
         results = (self.fitted.asked or [self.fitted.results])[0]
         assert isinstance(results.estimates, Answer)
+        if not self.fitted.asked and results.fit.model.cost > _QUICK_BOUNDS:
+            raise InputError("This table is too large. Press / to ask about a few variables.")
         measures = [BOUNDS[0], COMPLETE, ESTIMATE, BOUNDS[1], PICTURE]
         table = results.table(measures, "What it could be, assuming nothing about the gaps")
         return replace(
