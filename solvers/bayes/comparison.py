@@ -147,7 +147,7 @@ class Comparison:
             str(layout.query),
             {measure: by_index(make) for measure, make in cells.items()},
             lambda index, measure, style: self._working(*at(index), measure, style),
-            layout.pivot(len(cells), across),
+            across,
             self._note(measures),
             apart=True,
             keys=lambda measure: observed if measure == OBSERVED else (),

@@ -90,7 +90,9 @@ def dependences(model: NaiveBayes) -> Job[Dependences]:
     counts = replace(sample.counts, rows=np.asfortranarray(sample.counts.rows))
     for done, (first, second) in enumerate(chosen):
         yield from pace.report("Pairing features", done / len(chosen))
-        test = TwoWay(counts.dense([len(sample.features), first, second]))
+        # Cutting the gaps off afterwards is quicker than picking out the complete rows.
+        table = counts.dense([len(sample.features), first, second], missing=True)
+        test = TwoWay(table[:-1, :-1, :-1])
         names = counts.names[first], counts.names[second]
         pairs.append(Pair(*names, test.information, test.g2, test.df, test.thin))
     return Dependences(sample, sorted(pairs, key=lambda pair: -pair.information))

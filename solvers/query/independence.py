@@ -34,7 +34,9 @@ class TwoWay:
     def expected(self) -> Floats:
         rows, columns = (self.observed.sum(axis, keepdims=True) for axis in (2, 1))
         totals = rows.sum(1, keepdims=True)
-        expected: Floats = rows * columns / np.where(totals > 0, totals, 1)
+        # The total's power of two goes first, or the product of two tiny weights would be 0.
+        rest, power = np.frexp(np.where(totals > 0, totals, 1))
+        expected: Floats = np.ldexp(rows, -power) * columns / rest
         return expected
 
     @cached_property

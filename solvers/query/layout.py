@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,13 +15,6 @@ from solvers.working.coded import Keys
 from solvers.working.table import Combinations
 
 _MOST_COLUMNS, _WIDEST_SIDE, _WIDE_LABEL = 8, 3, 12
-
-
-class Pivot(NamedTuple):
-    """The variables down the side and across the top of a table, outermost first."""
-
-    side: tuple[str, ...]
-    top: tuple[str, ...]
 
 
 class Layout:
@@ -94,31 +87,31 @@ class Layout:
         event, condition = self._allowed(query.of), self._allowed(query.given)
         return np.broadcast_to(event, shape), np.broadcast_to(condition, shape)
 
-    def pivot(self, measures: int = 1, across: Sequence[str] | None = None) -> Pivot:
-        """With the ranging variables `across` on top or, by default, as a textbook would."""
-        names = self._cells.names
-        top = self._fitting(measures) if across is None else [n for n in across if n in names]
-        return Pivot(tuple(name for name in names if name not in top), tuple(dict.fromkeys(top)))
-
     def table(
         self,
         title: str,
         measures: Mapping[str, Callable[[int], Cell]],
         explain: Callable[[int, str, Style], Working] | None = None,
-        pivot: Pivot | None = None,
+        across: Sequence[str] | None = None,
         note: str = "",
         apart: bool = False,
         keys: Callable[[str], Keys] = lambda _: (),
     ) -> Table:
         """The cells under nested headers, with a column for each measure of a cell.
 
-        `measures` maps a heading to a function of the cell's index. `explain` is given the index,
-        the heading and a style. With `apart`, each measure has its own block of columns.
-        `keys` gives, for a heading, arrays over the cells that say which of them are equal.
+        Args:
+            measures: for each heading, a function of the cell's index.
+            explain: is given the index, the heading and a style.
+            across: the variables along the top, outermost first; by default, as in a textbook.
+            apart: each measure has its own block of columns.
+            keys: for a heading, arrays over the cells that say which of them are equal.
         """
-        pivot, headings = pivot or self.pivot(len(measures)), tuple(measures)
-        variable = {each.name: each for each in self.ranging}
-        side, top = ([variable[name] for name in names] for names in pivot)
+        headings, named = tuple(measures), {each.name: each for each in self.ranging}
+        if across is None:
+            top = self._fitting(len(headings))
+        else:
+            top = [named[name] for name in dict.fromkeys(across) if name in named]
+        side = [each for each in self.ranging if each not in top]
         side = side or [Variable("event", (written(self.query.of),))]
         layer = 0 if apart else len(top)
         if len(headings) > 1 or not top:
@@ -157,7 +150,7 @@ class Layout:
     def _fixed(self) -> dict[str, str]:
         return {term.name: term.levels[0] for term in self.query.terms if term.operator == "="}
 
-    def _fitting(self, measures: int) -> list[str]:
+    def _fitting(self, measures: int) -> list[Variable]:
         """The variables to put across the top, outermost first, so far as they fit a page."""
         asked = self.ranging[len(self.strata) :]
         # Where it can be, each row is a whole distribution.
@@ -171,8 +164,7 @@ class Layout:
                 top.append(variable)
                 measures *= columns
         # The last one asked about goes outermost, and the rest keep the data's order.
-        top.sort(key=lambda v: (v not in asked[-1:], self.axes[self.variables.index(v)]))
-        return [variable.name for variable in top]
+        return sorted(top, key=lambda v: (v not in asked[-1:], self.axes[self.variables.index(v)]))
 
     def _at(self, index: int) -> dict[str, str]:
         return dict(zip(self._cells.names, self._cells[index], strict=True))

@@ -29,10 +29,9 @@ def probability_table(answer: Probabilities, show: Show, across: Sequence[str] |
         "counts": cells.counts,
         "intervals": cells.intervals,
     }[show]()
-    pivot = answer.layout.pivot(len(measures), across)
     explain, note = partial(cell_working, answer), _note(answer, show)
     return answer.layout.table(
-        answer.title, measures, explain, pivot, note, keys=lambda _: answer.keys
+        answer.title, measures, explain, across, note, keys=lambda _: answer.keys
     )
 
 
@@ -40,8 +39,8 @@ def detail_table(answer: Probabilities) -> Table:
     """A row for each cell, with all that is known of it."""
     cells = _Cells(answer)
     measures = cells.counts() | cells.intervals() | {" ": cells.bar}
-    explain, pivot = partial(cell_working, answer), answer.layout.pivot(across=())
-    return answer.layout.table("Cell by cell", measures, explain, pivot, _note(answer, "intervals"))
+    explain, note = partial(cell_working, answer), _note(answer, "intervals")
+    return answer.layout.table("Cell by cell", measures, explain, across=(), note=note)
 
 
 def _note(answer: Probabilities, show: Show) -> str:

@@ -119,6 +119,25 @@ def test_one_cell_by_its_levels_and_in_a_notebook():
     )
 
 
+@pytest.mark.parametrize("asked", ["P(A, B, C)", "P(C | A, B)", "P(A=0 | A, B, C)"])
+@pytest.mark.parametrize("across", [None, ["C"], []])
+def test_a_long_table_printed_by_column_has_each_cell_in_its_place(asked, across):
+    rng = np.random.default_rng(0)
+    counts = Counts.from_columns({name: rng.integers(0, 9, 900) for name in "ABC"})
+    table = query.ask(counts, asked).table("intervals", across)
+    rows = range(len(table.rows))
+    for column in range(len(table.columns)):
+        assert table.column(column).items() == [table.cell(row, column) for row in rows]
+
+
+def test_dependence_does_not_depend_on_the_scale_of_the_weights():
+    tests = (
+        query.ask(Counts.from_columns({"A": "xxy", "B": "uvv"}, [w] * 3, "weights"), "indep(A, B)")
+        for w in (1, 1e-200)
+    )
+    assert [test.tables.information for test in tests] == pytest.approx([np.log(27 / 16) / 3] * 2)
+
+
 def test_forty_variables_with_values_need_no_large_table():
     counts = Counts.from_columns({f"Q{j}": "yyn" for j in range(40)} | {"Y": "aba"})
     condition = ", ".join(f"Q{j}=y" for j in range(40))

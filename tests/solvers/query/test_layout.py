@@ -6,7 +6,7 @@ import pytest
 
 from solvers.counts import Variable
 from solvers.query.language import Query
-from solvers.query.layout import Layout, Pivot
+from solvers.query.layout import Layout
 from solvers.working import Cell
 
 VARIABLES = [Variable("A", ("x", "y", "z")), Variable("B", ("u", "v")), Variable("C", ("s", "t"))]
@@ -58,11 +58,11 @@ def test_levels_name_what_ranges_or_is_set():
     assert laid_out("P(B=u | A!=x, C)").levels(1) == {"B": "u", "C": "t"}
 
 
-@pytest.mark.parametrize("pivot", [None, Pivot(("B", "C"), ("A",)), Pivot((), ("C", "A", "B"))])
-def test_every_pivot_puts_each_cell_under_its_own_labels(pivot):
+@pytest.mark.parametrize("across", [None, "", "A", "BCA"])
+def test_every_pivot_puts_each_cell_under_its_own_labels(across):
     layout = laid_out("P(A, B | C)")
     measures = {name: lambda i, n=name: Cell(repr(layout.levels(i) | {"": n})) for name in "pq"}
-    table = layout.table("", measures, pivot=pivot)
+    table = layout.table("", measures, across=across)
     assert len(table.rows) * len(table.columns) == 24
     for row, column in product(range(len(table.rows)), range(len(table.columns))):
         names, labels = (
