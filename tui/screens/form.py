@@ -44,8 +44,8 @@ class Form(Dialog[T]):
     """
     BINDINGS = [
         Binding("enter", "submit", "done"),
-        Binding("down", "app.focus_next", "next field", key_display="↑↓"),
-        Binding("up", "app.focus_previous", show=False),
+        Binding("down", "app.focus_next", "next field", key_display="↑↓", priority=True),
+        Binding("up", "app.focus_previous", show=False, priority=True),
         Binding("escape", "close", "cancel"),
     ]
 

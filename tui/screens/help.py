@@ -8,13 +8,14 @@ from textual.dom import DOMNode
 from textual.screen import Screen
 
 from solvers.working import Block, Heading, Table, Working
-from tui.tabs.base import AnyTab
+from tui.tabs.base import AnyTab, Tab
 
 _MOVING = [
     ("arrows, hjkl", "Move the cursor, as a click does; pgup, pgdn, home and end go further"),
     ("tab", "Go to the next panel"),
     ("esc", "Leave a text field or a dialog"),
 ]
+_IN_EVERY_TAB = {binding.tooltip for binding in Binding.make_bindings(Tab.BINDINGS)}
 
 
 class Action(NamedTuple):
@@ -40,7 +41,8 @@ def help_page(tab: AnyTab) -> Working:
     here: list[tuple[str, str]] = []
     everywhere = list(_MOVING)
     for action in actions(tab.screen):
-        (everywhere if action.node is tab.app else here).append((action.key, action.words))
+        shared = action.node is tab.app or action.binding.tooltip in _IN_EVERY_TAB
+        (everywhere if shared else here).append((action.key, action.words))
     for title, rows in (("Keys in this tab", here), ("Keys everywhere", everywhere)):
         blocks += [Heading(title), Table.of("", ("key", "does"), rows)]
     blocks += [Heading(f"The idea behind the {tab.TITLE} tab"), *tab.ABOUT.split("\n")]

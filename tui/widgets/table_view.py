@@ -14,7 +14,7 @@ from tui.render.table import TableWindow
 from tui.widgets.panel import Explanation, Panel
 
 HIDDEN = "····"
-_CELLS_KEPT = 4096
+_CELLS_KEPT, _TALL = 4096, 8
 _FAR = 10**18
 
 
@@ -34,7 +34,7 @@ class TableView(Panel):
         super().__init__(about=about, id=id)
         self.table: Table | None = None
         self.row = self.column = 0
-        self._message = ""
+        self._message = self._footer = ""
         self._left = 0
         self._following = True
         self._revealed: set[tuple[int, int]] = set()
@@ -48,6 +48,18 @@ class TableView(Panel):
         self.table = replace(table, cell=lru_cache(_CELLS_KEPT)(table.cell))
         self.caption(table.title if title is None else title, footer)
         self._place(self.row, self.column)
+
+    def caption(self, title: str | None = None, footer: str | None = None) -> None:
+        """A note with no line of its own goes in the frame, since it may be a key to marks."""
+        self._footer = self._footer if footer is None else footer
+        note = ""
+        if self.table and not self.hiding:
+            room = self.size.height - len(self.table.column_names)
+            note = self.table.note * (0 < room <= min(len(self.table.rows), _TALL))
+        super().caption(title, self._footer or note)
+
+    def on_resize(self) -> None:
+        self.caption()
 
     def say(self, message: str, title: str | None = None) -> None:
         """A message in place of a table: progress, or why there is no answer."""
@@ -125,7 +137,7 @@ class TableView(Panel):
         room = height - len(table.column_names)
         note = [] if self.hiding or not table.note else wrap(table.note, width, self.look.dim)
         # The note goes below the last row, and keeps a line of its own only in a tall panel.
-        self.total, self.shown = len(table.rows), max(room - (bool(note) and room > 8), 1)
+        self.total, self.shown = len(table.rows), max(room - (bool(note) and room > _TALL), 1)
         window = self._window = self._scrolled_window(table, width)
         ink = self.look.cursor if self.has_focus else self.look.idle_cursor
         marked = self.row if self.has_focus or self.current else None

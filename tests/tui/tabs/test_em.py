@@ -187,3 +187,11 @@ async def test_random_keys_leave_the_right_answer_on_screen(seed):
         fresh = finish(user.tab.request.solve(user.document.content))
         assert stepper.solution.log_likelihood == pytest.approx(fresh.log_likelihood)
         assert stepper.path.now.t == stepper.t
+
+
+async def test_the_key_to_a_mark_stays_in_view_in_a_short_panel():
+    async with on(VALUES, classes="1-3", starts=3) as user:
+        assert "3 classes †" in user.screen
+        assert "† Not identified." in user.screen
+        await user.press("H")
+        assert "Not identified" not in user.screen

@@ -92,7 +92,11 @@ class Scene:
             return stepping.parameters_table(story, self.path, self.followed, self.rows)
         measures = [ESTIMATE, *RANGE] if results.estimates.has_ranges else [ESTIMATE, BAR]
         title = "Estimates at the limit" if results.fit.converged else "Estimates, not converged"
-        return results.table(measures, title, self.rows, story.arrangement, self.followed)
+        table = results.table(measures, title, self.rows, story.arrangement, self.followed)
+        if not story.arrangement.classes:
+            return table
+        # A short heading leaves room for more classes.
+        return replace(table, columns=[(group, name and "p") for group, name in table.columns])
 
     def parameters(self) -> Plot:
         return stepping.parameters_plot(self.fitted.story, self.path, self.followed, self.limit)
