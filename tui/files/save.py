@@ -15,7 +15,8 @@ from tui.files.document import Document
 from tui.files.reading import Reading
 from tui.files.source import Source
 from tui.files.table import read_source
-from tui.files.writer import number_text, quoted
+from tui.files.writer import number_text
+from tui.render.csv import quoted
 
 if TYPE_CHECKING:
     from solvers.wumpus import Board

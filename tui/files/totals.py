@@ -1,6 +1,6 @@
 """Totals in a table of counts, which must add up and must not be counted again."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -22,18 +22,14 @@ _MOST_CHECKED = 2000
 def total_codes(rows: Tallied, spellings: Mapping[int, Sequence[str]], plan: Plan) -> Marks:
     """Of the labels that are worded like totals, if their rows add up."""
     labels = {j: list(map(tidy, texts)) for j, texts in spellings.items()}
-    marks = {
-        j: [code for code, label in enumerate(texts) if _may_mark(label, texts, plan, j)]
-        for j, texts in labels.items()
-    }
-    found = [(j, labels[j][code]) for j, codes in marks.items() for code in codes]
+    marks = _marks(labels, plan, is_total)
+    if _first_fault(rows, labels, marks):  # Words such as `All` were levels, then.
+        marks = _marks(labels, plan, TOTAL.fullmatch)
     totals = marked(rows, marks)
-    if not found or totals.all():
+    if totals.all() or not totals.any():
         return {}
-    j, label = next((pair for pair in found if TOTAL.fullmatch(pair[1])), found[0])
+    j, label = next((j, labels[j][code]) for j, codes in marks.items() for code in codes)
     if fault := _first_fault(rows, labels, marks):
-        if not TOTAL.fullmatch(label):
-            return {}
         raise _doubt(
             f"In {plan.table.name}, {fault}.",
             f"Correct the table, or give --keep '{label}' if that is a level and not a total.",
@@ -79,10 +75,19 @@ def marked(rows: Tallied, marks: Marks) -> NDArray[np.bool_]:
     return found
 
 
-def _may_mark(label: str, others: Sequence[str], plan: Plan, column: int) -> bool:
-    if not is_total(label) or plan.rules[column].decision(label) is False:
-        return False
-    return not subtotal_of(label) or subtotal_of(label) in others
+def _marks(
+    labels: Mapping[int, Sequence[str]], plan: Plan, worded: Callable[[str], object]
+) -> Marks:
+    return {
+        j: [
+            code
+            for code, label in enumerate(texts)
+            if worded(label)
+            and plan.rules[j].decision(label) is not False
+            and (not subtotal_of(label) or subtotal_of(label) in texts)
+        ]
+        for j, texts in labels.items()
+    }
 
 
 def _first_fault(rows: Tallied, labels: Mapping[int, Sequence[str]], marks: Marks) -> str:

@@ -8,15 +8,10 @@ import numpy as np
 
 from solvers.counts import Floats
 from tui.files.raw import Column
-from tui.render.csv import inert
+from tui.render.csv import inert, quoted
 
-_NEEDS_QUOTES = re.compile(r'[,"\r\n]')
 _WORTH_POLARS = 20_000
 """It writes numbers ten times as fast, but takes time to import."""
-
-
-def quoted(cell: str) -> str:
-    return '"' + cell.replace('"', '""') + '"' if _NEEDS_QUOTES.search(cell) else cell
 
 
 def number_text(value: float) -> str:

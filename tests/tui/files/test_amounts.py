@@ -140,6 +140,7 @@ def test_a_level_called_total_or_all(read):
         read("damage,count\nNone,3\nPartial,5\nTotal,2\n")
     assert read("damage,count\nNone,3\nPartial,5\nTotal,2\n", keep=("total",)).n == 10
     assert read("eaten,count\nNone,3\nSome,5\nAll,2\n").n == 10
+    assert read("eaten,count\nNone,3\nSome,5\nAll,2\nTotal,10\n").n == 10
     assert read("eaten,when\nAll,am\nSome,pm\nAll,am\nAll,\n").n == 4
     with pytest.raises(Ambiguous) as doubt:
         read(text := "eaten,count\nNone,3\nSome,5\nAll,8\n")

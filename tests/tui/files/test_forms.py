@@ -152,6 +152,7 @@ def test_arff_that_is_mostly_plain(read, any_size, odd):
     plain = "x,1\n'x', 1\n" * 20
     text = f"@relation r\n@attribute a {{x,'y z'}}\n@attribute w real\n@data\n{plain}{odd}\n{plain}"
     assert read(text, weight="w")["a"] == {"x": 80, "y z": 2}
+    assert read(text.replace("y z", "y,z"), weight="w")["a"] == {"x": 80, "y,z": 2}
     with pytest.raises(InputError, match="'much' at line 5 "):
         read(text.replace("x,1", "x,'much'", 1), weight="w")
     with pytest.raises(InputError, match="Line 5 "):

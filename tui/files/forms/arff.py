@@ -4,15 +4,14 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import groupby, islice
+from itertools import islice
 
 from solvers.errors import InputError
-from tui.files.raw import Block, Pass, RawTable
+from tui.files.raw import RawTable
 from tui.files.reading import Reading
 from tui.files.source import Source
 from tui.files.text import chunks
 from tui.files.text.body import Body
-from tui.files.text.chunks import Chunk
 from tui.files.text.decoding import Decoder
 from tui.files.text.dialect import Dialect, Record
 from tui.files.text.ending import Ending
@@ -36,7 +35,7 @@ def open_arff(source: Source, reading: Reading) -> RawTable:
     rows = (split(line) for _, line in first)
     sample = [list(map(_unquoted, cells)) for cells in rows if len(cells) == len(names)]
     layout = Layout(names, first[0][0], sample, unwanted=[_COMMENT])
-    dialect = Dialect(splitter=split)
+    dialect = Dialect(",", split, ("{", '"', "%", "\t"))
     table = _Data(source, decoder, dialect, layout, Ending(dialect)).table()
     return replace(table.relabelled(_unquoted), form=lambda: "ARFF", levels=levels)
 
@@ -68,19 +67,6 @@ def _attributes(
 
 
 class _Data(Body):
-    """Most chunks are no more than CSV, which is far quicker to split."""
-
-    def split(self, text: Iterator[Chunk], wanted: Pass) -> Iterator[Block]:
-        as_csv = replace(self, dialect=Dialect(","))
-        for plain, run in groupby(text, self._is_csv):
-            yield from Body.split(as_csv if plain else self, run, wanted)
-
-    def _is_csv(self, chunk: Chunk) -> bool:
-        if any(sign in chunk.data for sign in b'{"%\t'):
-            return False
-        commas, lines = (chunks.count(chunk.data, sign) for sign in ",\n")
-        return 0 < commas == lines * (self.layout.width - 1)
-
     def check_length(self, record: Record) -> None:
         raise InputError(
             f"Line {record.line:,} of {self.source.name} does not have a value for each of its "

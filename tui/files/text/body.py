@@ -5,7 +5,7 @@ from collections import Counter, deque
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import chain, islice
+from itertools import chain, groupby, islice
 
 import numpy as np
 
@@ -49,9 +49,20 @@ class Body:
         )
 
     def blocks(self, wanted: Pass) -> Iterator[Block]:
-        return self.split(self._chunks(wanted), wanted)
+        as_csv = replace(self, dialect=Dialect(self.dialect.mark))
+        for plain, text in groupby(self._chunks(wanted), self._needs_no_splitter):
+            yield from (as_csv if plain else self)._split(text, wanted)
 
-    def split(self, text: Iterator[Chunk], wanted: Pass) -> Iterator[Block]:
+    def _needs_no_splitter(self, chunk: Chunk) -> bool:
+        if not self.dialect.special:
+            return False
+        data = b"\n" + chunk.data
+        if any(sign.encode() in data for sign in (*self.dialect.special, "\n\n")):
+            return False
+        marks = chunks.count(data, self.dialect.mark)
+        return 0 < marks == chunks.count(chunk.data, "\n") * (self.layout.width - 1)
+
+    def _split(self, text: Iterator[Chunk], wanted: Pass) -> Iterator[Block]:
         """Each chunk, by the quickest way that reads it exactly."""
         mark = self.dialect.mark or "\x1f"
         for chunk in text:
@@ -153,7 +164,8 @@ class Body:
         """With the lines that are no records made blank, so that the rest keep their numbers."""
         for reason, pattern, sign in self.layout.unwanted:
             if sign in data:
-                text, found = re.subn(f"(?m)^(?:{pattern})$", "", data.decode())
-                data = text.encode()
+                # Looking for a line end is several times as fast as trying ^ at each character.
+                text, found = re.subn(rf"\n(?:{pattern})(?=\n)", "\n", "\n" + data.decode())
+                data = text[1:].encode() if found else data
                 wanted.left_out[reason] += found
         return data

@@ -33,21 +33,26 @@ class BadQuote(InputError):
 
 @dataclass(frozen=True)
 class Dialect:
-    """Cells are parted by `splitter`, in aligned or drawn text; or by `mark`; or not at all."""
+    """Cells are parted by `splitter` if there is one; or by `mark`; or not at all.
+
+    Attributes:
+        special: text with none of these, and one `mark` between cells, has no need of `splitter`.
+    """
 
     mark: str = ""
     splitter: Splitter | None = None
+    special: tuple[str, ...] = ()
 
     @property
     def name(self) -> str:
-        if self.mark:
+        if self.mark.strip(" "):
             return MARKS.get(self.mark, f"'{self.mark}' between cells")
         return "spaces" if self.splitter else "one column"
 
     @property
     def drawn(self) -> bool:
         """Whether it was printed with bars and rules, and so without quotes or short lines."""
-        return bool(self.mark and self.splitter)
+        return self.mark == "|" and bool(self.splitter)
 
     def records(self, text: str, first: int = 1) -> Iterator[Record]:
         """The rows of some text whose first line is number `first`."""

@@ -175,7 +175,7 @@ def _check_one_table(head: Head, first: int, name: str) -> None:
 
 
 def _unwanted(head: Head, top: int, header: bool, dialect: Dialect) -> Iterator[Unwanted]:
-    mark = re.escape(dialect.mark)
+    mark = re.escape(dialect.mark.strip(" "))
     yield Unwanted("comment", rf'# [^\n"{mark}]*' if mark else r"# .*", b"#")
     if header and head.rows[top] in head.rows[top + 1 :]:
         names = f'"? *{mark or " "} *"?'.join(map(re.escape, head.rows[top]))

@@ -23,7 +23,7 @@ TYPE = re.compile(
 
 _BARS = "|│┆┃║"
 _BAR = re.compile(rf"(?<!\\)[{_BARS}]")
-UNBARRED = rf" *[^ \n{_BARS}][^\n{_BARS}]*"
+UNBARRED = rf" *+[^ \n{_BARS}][^\n{_BARS}]*+"
 _CUT_SHORT = re.compile(
     r"(?m)^(?:[ |│┆]*(?:\.{2,3}|[…⋮·])(?=[ |│┆]|$)){2,}[ |│┆]*$"
     r"|^#.* [\d,]+ more rows?\b|^only showing top \d+|^ \[ reached .*max"

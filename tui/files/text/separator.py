@@ -11,7 +11,7 @@ from tui.files.aside import are_row_numbers
 from tui.files.limits import MAX_TITLE_LINES
 from tui.files.text.aligned import WIDE_GAP, aligned_splitter, split_gaps, split_words
 from tui.files.text.dialect import MARKS, Dialect
-from tui.files.text.printed import FOOTER, RULE, barred_splitter, without_bars
+from tui.files.text.printed import FOOTER, RULE, Splitter, barred_splitter, without_bars
 
 _SAMPLE_LINES = 400
 _NO_ROW = re.compile(rf"(?s)#.*|{RULE.pattern}")
@@ -26,7 +26,7 @@ def choose_dialect(text: str, separator: str | None, name: str) -> Dialect:
     if separator in (None, "|") and (drawn := _drawn(lines)):
         return drawn
     if separator == " ":
-        return Dialect(splitter=aligned_splitter(lines) or split_words)
+        return _spaced(aligned_splitter(lines) or split_words)
     if separator is not None:
         return Dialect(separator)
     splits = [_Split(text, mark) for mark in MARKS if mark in text]
@@ -42,9 +42,15 @@ def choose_dialect(text: str, separator: str | None, name: str) -> Dialect:
             Dialect(splitter=split_gaps) if fitting[0].only_aligns() else Dialect(fitting[0].mark)
         )
     if splitter := aligned_splitter(lines):
-        return Dialect(splitter=splitter)
+        return _spaced(splitter)
     _check_one_column(lines, splits, name)
     return Dialect()
+
+
+def _spaced(splitter: Splitter) -> Dialect:
+    if splitter is split_words:
+        return Dialect(" ", splitter, ('"', "\\", "\t", "\xa0", "  ", "\n "))
+    return Dialect(splitter=splitter)
 
 
 def _drawn(lines: list[str]) -> Dialect | None:
@@ -52,7 +58,7 @@ def _drawn(lines: list[str]) -> Dialect | None:
         return None
     rows = [cells for cells in map(splitter, lines) if len(cells) > 1]
     if sum(any(map(WIDE_GAP.search, cells)) for cells in rows) <= len(rows) / 2:
-        return Dialect("|", splitter)
+        return Dialect("|", splitter, ('"', "\\", "*", "│", "\n|"))
     # As in a textbook's table, the bars only set the labels and totals off from aligned columns.
     aligned = aligned_splitter(list(map(without_bars, lines))) or split_words
     return Dialect(splitter=lambda line: aligned(without_bars(line)))
