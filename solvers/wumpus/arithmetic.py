@@ -27,7 +27,7 @@ class Arithmetic(NamedTuple):
     zero: float
     one: float
     dtype: type
-    of: Callable[[Sequence[Fraction]], Weights]
+    of: Callable[[Sequence[Fraction | int]], Weights]
     share: Callable[[Weights, Weights], Weights]
     rescale: Callable[[Weights], Weights] = lambda weights: weights
 
@@ -36,6 +36,10 @@ class Arithmetic(NamedTuple):
 
     def ones(self, length: int) -> Weights:
         return np.full(length, self.one, self.dtype)
+
+    def total(self, weights: Weights) -> Weights:
+        """Their sum, as an array of one."""
+        return np.asarray(self.plus.reduce(weights, keepdims=True))
 
 
 def log(number: Fraction | int) -> float:
@@ -51,7 +55,7 @@ def _log_share(part: Weights, rest: Weights) -> Weights:
     return np.select([part == -np.inf, rest == -np.inf], [0, 1], share)
 
 
-def _whole_numbers(numbers: Sequence[Fraction]) -> Weights:
+def _whole_numbers(numbers: Sequence[Fraction | int]) -> Weights:
     scale = math.lcm(*(number.denominator for number in numbers))
     return np.array([int(number * scale) for number in numbers], object)
 

@@ -35,7 +35,7 @@ def smallest_conflict(
     """For a board that is known to be impossible."""
     conflicts = list(_pit_conflicts(board, rules, deduction))
     if hunt.lost:
-        conflicts += _wumpus_conflicts(board)
+        conflicts += _wumpus_conflicts(board, hunt.stenches[:_MOST_COMPARED])
     if rules.pits is not None:
         rooms = yield from witnesses(board, deduction, rules.pits)
         # If they are at odds for another reason too, that one is no larger, and comes first.
@@ -46,7 +46,7 @@ def smallest_conflict(
 def _pit_conflicts(board: Board, rules: Rules, deduction: Deduction) -> Iterator[Impossible]:
     pits = deduction.certain
     near_pit = deduction.clearing & beside(pits)
-    for room in rooms_in(deduction.at_odds)[:_MOST_COMPARED]:
+    for room in rooms_in(deduction.at_odds, _MOST_COMPARED):
         at, start = board.index(room), f"{room} felt {felt(board, room)}"
         around = board.beside(room)
         if deduction.clearing[at] and deduction.demanding[at]:
@@ -72,9 +72,7 @@ def _pit_conflicts(board: Board, rules: Rules, deduction: Deduction) -> Iterator
             yield Impossible([room, *given], cause)
 
 
-def _wumpus_conflicts(board: Board) -> Iterator[Impossible]:
-    stenches = list(board.rooms(SMELLY))[:_MOST_COMPARED]
-
+def _wumpus_conflicts(board: Board, stenches: list[Room]) -> Iterator[Impossible]:
     def ruled_out_by(lair: Room) -> list[Room]:
         around = board.beside(lair)
         fresh = [room for room in around if board[room] in "ob"]

@@ -29,12 +29,13 @@ class Tally(NamedTuple):
     Attributes:
         frontier: for each room of the frontiers.
         other: for every doubtful room that is next to no clue.
-        elsewhere: with a fixed number of pits, for each frontier, the weight of the rest of the
-            cave given that the frontier holds 0, 1, 2… pits.
+        inside, elsewhere: with a fixed number of pits, for each frontier, its own weight and that
+            of the rest of the cave, given that the frontier holds 0, 1, 2… pits.
     """
 
     frontier: Weights
     other: Fraction | float
+    inside: Sequence[Weights] = ()
     elsewhere: Sequence[Weights] = ()
 
 
@@ -52,11 +53,11 @@ def count(
     if rules.pits is None:
         chances = yield from _count_by_prior(frontiers, rules, exact, all_or_none)
         return Tally(chances, rules.prior)
-    pits = rules.pits - int(deduction.certain.sum())
-    doubtful = int(deduction.doubtful.sum())
-    if not len(frontiers) * (not rules.noisy) <= pits <= doubtful:
+    quota = Quota.of(rules.pits, deduction, frontiers)
+    # With a perfect sensor, each frontier needs a pit of its own.
+    least = 0 if rules.noisy else len(frontiers)
+    if not least <= quota.pits <= quota.others + len(frontiers.group):
         raise NoWorld
-    quota = Quota(pits, doubtful - len(frontiers.group))
     return (yield from _count_by_quota(frontiers, rules, quota, exact))
 
 
@@ -79,7 +80,7 @@ def _count_plan(plan: Plan, rules: Rules, exact: bool) -> Job[Weights]:
     limited = exact and len(plan.frontiers) == 1
     most = _exact_states(len(plan.rooms), rules) if limited else MAX_STATES
     sweep = yield from Sweep.of(plan, rules, most)
-    using = EXACT if exact else _safe_arithmetic(plan, rules)
+    using = EXACT if exact else safe_arithmetic(plan, rules)
     weights = using.of(choices(rules))
     layers, ends = yield from sweep.forward(weights, using)
     return (yield from sweep.chances(weights, using, layers, using.ones(len(ends))))
@@ -114,7 +115,7 @@ def _count_by_quota(frontiers: Frontiers, rules: Rules, quota: Quota, exact: boo
     for sweep, layers, outcomes in passes:
         ends = np.array([elsewhere[group][pits] for group, pits in outcomes], using.dtype)
         chances[sweep.plan.rooms] = yield from sweep.chances(weights, using, layers, ends)
-    return Tally(chances, other, elsewhere)
+    return Tally(chances, other, by_pits, elsewhere)
 
 
 def _exact_states(rooms: int, rules: Rules) -> int:
@@ -123,7 +124,7 @@ def _exact_states(rooms: int, rules: Rules) -> int:
     return _EXACT_BITS_IN_ALL // max(bits, 1000) if bits <= _EXACT_BITS else 0
 
 
-def _safe_arithmetic(plan: Plan, rules: Rules) -> Arithmetic:
+def safe_arithmetic(plan: Plan, rules: Rules) -> Arithmetic:
     """Floats, unless two states that both matter could differ by more than floats can span."""
     ratios = [far / near for near, far in map(rules.likelihood, (True, False)) if near and far]
     per_clue = max((abs(log(ratio)) for ratio in ratios), default=0) - log(rules.prior)

@@ -1,6 +1,9 @@
-"""How a room's probability depends on the prior or, if that is fixed, on the number of pits."""
+"""How a room's probability depends on the prior or, if that is fixed, on the number of pits.
 
-from contextlib import suppress
+Neither changes a sweep's states, so those are found once, and only for the frontiers concerned.
+"""
+
+import math
 from dataclasses import replace
 from fractions import Fraction
 from typing import TypeAlias
@@ -10,15 +13,19 @@ import numpy as np
 from solvers.errors import InputError
 from solvers.job import Job
 from solvers.working import Plot, Series
+from solvers.wumpus.arithmetic import LOGS, Weights
 from solvers.wumpus.board import Room
-from solvers.wumpus.count import count
+from solvers.wumpus.count import safe_arithmetic
 from solvers.wumpus.masks import rooms_in
-from solvers.wumpus.quota import NoWorld
+from solvers.wumpus.plan import plan_alone
+from solvers.wumpus.quota import Quota, combined
 from solvers.wumpus.solution import Solution
-from solvers.wumpus.solver import solving
+from solvers.wumpus.solver import solving, too_large
+from solvers.wumpus.states import MAX_STATES, choices
+from solvers.wumpus.sweep import Sweep
 
-Points: TypeAlias = dict[float, list[float]]
-"""At each place along the axis, the probability for each room."""
+Curves: TypeAlias = dict[Room, dict[float, float]]
+"""For each room, its probability at each place along the axis."""
 
 _STEPS, _MOST_CURVES = 20, 6
 # The ends are limits, since a prior of exactly 0 or 1 usually contradicts the board.
@@ -31,15 +38,16 @@ def curves(solution: Solution, room: Room | None = None) -> Job[Plot]:
     rooms, rules = [room] if room else _telling_rooms(solution), solution.rules
     if rules.pits is None:
         against, now, x_range = "prior", float(rules.prior), (0, 1)
-        points = yield from _by_prior(solution, rooms)
+        found = yield from _by_prior(solution, rooms)
     else:
         against, now, x_range = "number of pits", rules.pits, None
-        points = yield from _by_pits(solution, rooms, rules.pits)
+        found = yield from _by_pits(solution, rooms, rules.pits)
     series = [
-        Series(str(each), list(points), [chances[i] for chances in points.values()], colour=i)
-        for i, each in enumerate(rooms)
+        Series(str(each), list(found[each]), list(found[each].values()), colour)
+        for colour, each in enumerate(rooms)
     ]
-    here = Series("now", [now] * len(rooms), _chances(solution, rooms), len(rooms), joined=False)
+    chances = [_pit(solution, each) for each in rooms]
+    here = Series("now", [now] * len(rooms), chances, len(rooms), joined=False)
     title = f"P(pit in {room}) by {against}" if room else f"P(pit) by {against}"
     return Plot(title, against, "P(pit)", [*series, here], x_range, (0, 1))
 
@@ -47,37 +55,94 @@ def curves(solution: Solution, room: Room | None = None) -> Job[Plot]:
 def _telling_rooms(solution: Solution) -> list[Room]:
     by_chance: dict[float, Room] = {}
     for room in rooms_in(solution.frontier):
-        by_chance.setdefault(round(solution.pit[solution.board.index(room)], 9), room)
+        by_chance.setdefault(round(_pit(solution, room), 9), room)
+        if len(by_chance) == _MOST_CURVES:
+            break
     if not by_chance:
         raise InputError("No room is on a frontier, so none stands out. Name one with --room.")
-    return list(by_chance.values())[:_MOST_CURVES]
+    return list(by_chance.values())
 
 
-def _by_prior(solution: Solution, rooms: list[Room]) -> Job[Points]:
+def _by_prior(solution: Solution, rooms: list[Room]) -> Job[Curves]:
     if not 0 < solution.rules.prior < 1:
         # That settles every room, as no other prior does.
         rules = replace(solution.rules, prior=Fraction(1, 2))
         solution = yield from solving(solution.board, rules, partly=True)
-    groups = [group for room in rooms if (group := solution.group(room)) is not None]
-    own = solution.frontiers.take(np.flatnonzero(np.isin(solution.frontiers.group, groups)))
-    points = {}
-    for prior in _PRIORS:
-        tally = yield from count(solution.deduction, own, replace(solution.rules, prior=prior))
-        points[float(prior)] = _chances(replace(solution, frontiers=own, tally=tally), rooms)
-    return points
+    found: Curves = {room: {} for room in rooms}
+    for group in {solution.group(room) for room in rooms}:
+        own = [room for room in rooms if solution.group(room) == group]
+        if group is None:
+            for room in own:
+                other = solution.others[solution.board.index(room)]
+                found[room] = {
+                    float(p): float(p) if other else _pit(solution, room) for p in _PRIORS
+                }
+            continue
+        sweep, steps = yield from _swept(solution, group, own)
+        for prior in _PRIORS:
+            rules = replace(solution.rules, prior=prior)
+            using = safe_arithmetic(sweep.plan, rules)
+            chances = yield from sweep.chances_at(steps, using.of(choices(rules)), using)
+            for room, step in zip(own, steps, strict=True):
+                found[room][float(prior)] = chances[step]
+    return found
 
 
-def _by_pits(solution: Solution, rooms: list[Room], now: int) -> Job[Points]:
-    deduction, points = solution.deduction, {}
+def _by_pits(solution: Solution, rooms: list[Room], now: int) -> Job[Curves]:
+    """The frontiers' weights by their number of pits serve for every number in the cave."""
+    if not solution.complete:
+        raise InputError(too_large(solution))
+    deduction, inside = solution.deduction, dict(enumerate(solution.tally.inside))
     least = int(deduction.certain.sum())
     numbers = np.linspace(least, least + deduction.doubtful.sum(), _STEPS + 1).round().astype(int)
+
+    own = {
+        group: inside.pop(group) for group in set(map(solution.group, rooms)) if group is not None
+    }
+    rest = yield from combined(list(inside.values()), LOGS)
+    whole = yield from combined([*own.values(), rest], LOGS)
+    with_pit = {}
+    for group in own:
+        members = [room for room in rooms if solution.group(room) == group]
+        for room, weights in (yield from _with_pit(solution, group, members)).items():
+            with_pit[room] = yield from combined([*(own | {group: weights}).values(), rest], LOGS)
+
+    found: Curves = {room: {} for room in rooms}
     for pits in sorted({*numbers.tolist(), now}):
-        with suppress(NoWorld):
-            rules = replace(solution.rules, pits=pits)
-            tally = yield from count(deduction, solution.frontiers, rules)
-            points[float(pits)] = _chances(replace(solution, tally=tally), rooms)
-    return points
+        quota = Quota.of(pits, deduction, solution.frontiers)
+        ways = quota.ways(len(whole) - 1, LOGS)
+        if (total := LOGS.total(whole + ways)[0]) == LOGS.zero:
+            continue
+        for room in rooms:
+            if room in with_pit:
+                found[room][pits] = math.exp(LOGS.total(with_pit[room] + ways)[0] - total)
+            elif solution.others[solution.board.index(room)]:
+                found[room][pits] = float(quota.other_room(whole + ways, LOGS))
+            else:
+                found[room][pits] = _pit(solution, room)
+    return found
 
 
-def _chances(solution: Solution, rooms: list[Room]) -> list[float]:
-    return [float(solution.pit[solution.board.index(room)]) for room in rooms]
+def _with_pit(solution: Solution, group: int, rooms: list[Room]) -> Job[dict[Room, Weights]]:
+    """For each room, the weight of its frontier's worlds with a pit there, by number of pits."""
+    sweep, steps = yield from _swept(solution, group, rooms)
+    weights, found = LOGS.of(choices(solution.rules)), {}
+    for room, step in zip(rooms, steps, strict=True):
+        _, ends = yield from sweep.forward(weights, LOGS, pit_at=step)
+        found[room] = LOGS.zeros(len(sweep.steps) + 1)
+        found[room][sweep.endings[1]] = ends
+    return found
+
+
+def _swept(solution: Solution, group: int, rooms: list[Room]) -> Job[tuple[Sweep, list[int]]]:
+    """One frontier's sweep, and the steps at which it decides these rooms."""
+    if solution.chance(rooms[0]) is None:
+        raise InputError(too_large(solution, rooms[0]))
+    plan = plan_alone(solution.frontiers, group)
+    order = plan.frontiers.rooms(solution.board.height)
+    sweep = yield from Sweep.of(plan, solution.rules, MAX_STATES)
+    return sweep, [order.index(room) for room in rooms]
+
+
+def _pit(solution: Solution, room: Room) -> float:
+    return float(solution.pit[solution.board.index(room)])

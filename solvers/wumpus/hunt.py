@@ -7,7 +7,7 @@ from typing import Self
 
 from solvers.counts import Mask
 from solvers.wumpus.board import SMELLY, VISITED, Board, Room
-from solvers.wumpus.masks import beside, marked, neighbours
+from solvers.wumpus.masks import beside, marked, neighbours, rooms_in
 
 
 @dataclass(frozen=True)
@@ -15,21 +15,21 @@ class Hunt:
     """
     Attributes:
         lairs: the unvisited rooms that fit the stenches. The wumpus may share a room with a pit.
-        stenches: how many were felt.
+        stenches: the rooms where one was felt.
         missed: in a game, the rooms that an arrow flew through to no effect.
         dead: in a game, the arrow found it.
     """
 
     lairs: Mask
-    stenches: int
+    stenches: list[Room]
     missed: tuple[Room, ...] = ()
     dead: bool = False
 
     @classmethod
     def of(cls, board: Board) -> Self:
         visited, smelly = marked(board, VISITED, SMELLY)
-        stenches = int(smelly.sum())
-        beside_all = neighbours(smelly) == min(stenches, 5)
+        stenches = rooms_in(smelly)
+        beside_all = neighbours(smelly) == len(stenches)
         return cls(~visited & beside_all & ~beside(visited & ~smelly), stenches)
 
     @property

@@ -7,14 +7,15 @@ from solvers.counts import Mask
 from solvers.wumpus.board import Board, Room
 
 
+def codes(board: Board) -> NDArray[np.uint8]:
+    """Each room's mark, as its character's number."""
+    return np.frombuffer("".join(board.rows).encode(), np.uint8).reshape(board.height, -1)
+
+
 def marked(board: Board, *kinds: str) -> list[Mask]:
     """For each string of marks, the rooms that have one of them."""
-    codes = np.frombuffer("".join(board.rows).encode(), np.uint8).reshape(board.height, -1)
-    masks = [np.zeros(codes.shape, bool) for _ in kinds]
-    for mask, marks in zip(masks, kinds, strict=True):
-        for mark in marks:
-            mask |= codes == ord(mark)
-    return masks
+    every = codes(board)
+    return [np.logical_or.reduce([every == ord(mark) for mark in marks]) for marks in kinds]
 
 
 def neighbours(mask: Mask) -> NDArray[np.uint8]:
@@ -32,6 +33,7 @@ def beside(mask: Mask) -> Mask:
     return neighbours(mask) > 0
 
 
-def rooms_in(mask: Mask) -> list[Room]:
-    """In the order of their names: by column, then by row."""
-    return [Room(*place) for place in (np.argwhere(mask[::-1].T) + 1).tolist()]
+def rooms_in(mask: Mask, most: int | None = None) -> list[Room]:
+    """In the order of their names: by column, then by row. With `most`, only the first so many."""
+    x, y = np.divmod(np.flatnonzero(mask[::-1].T)[:most], len(mask))
+    return list(map(Room, (x + 1).tolist(), (y + 1).tolist()))

@@ -11,8 +11,9 @@ import numpy as np
 
 from solvers.wumpus.frontier import NO_CLUE, Frontiers, Indices, ranks
 
-# Frontiers with no more clues than this are swept side by side, so many at a time.
-_FEW_CLUES, _BATCH = 18, 2048
+# Small frontiers are swept side by side, so many at a time, with a bit for every clue. One with few
+# clues is small in any order. One with more is small if it has the bits and holds few states.
+_BATCH, _FEW_CLUES, _MOST_CLUES, _FEW_STATES = 2048, 18, 44, 4096
 # Roughly what a clue adds to a state once 0 to 3 of its rooms are swept: the later rooms are
 # mostly shared with other open clues, so fewer patterns arise.
 _BITS = np.array([0, 1, 0.8, 0.3])
@@ -39,25 +40,27 @@ class Plan(NamedTuple):
 
 
 def plans(frontiers: Frontiers) -> Iterator[Plan]:
-    """Plans that cover every frontier once."""
+    """Plans that cover every frontier once. The costliest come first, so a refusal comes early."""
     if not len(frontiers):
         return
-    starts = frontiers.starts
-    small = np.maximum.reduceat(frontiers.clues.max(0), starts) < _FEW_CLUES
-    # A small frontier is simply swept along its longer side, with a bit for every clue.
-    high, wide = (
-        np.maximum.reduceat(at, starts) - np.minimum.reduceat(at, starts)
-        for at in (frontiers.y, frontiers.x)
-    )
-    along = np.where((wide > high)[frontiers.group], frontiers.x, frontiers.y)
-    batch = np.where(small, np.arange(len(small)) // _BATCH, -1)[frontiers.group]
-    order = np.lexsort((along, frontiers.group, -frontiers.sizes[frontiers.group]))
-    for number in range(batch.max() + 1):
-        if len(rooms := order[batch[order] == number]):
-            part = frontiers.take(rooms)
-            yield Plan(rooms, part, part.clues)
-    for group in np.flatnonzero(~small):
-        yield plan_alone(frontiers, int(group))
+    straight = _along_longer_side(frontiers)
+    clues = np.maximum.reduceat(frontiers.clues.max(0), frontiers.starts) + 1
+    costs = {
+        group: _cost(frontiers.clues[:, straight[frontiers.members(group)]])
+        for group in np.flatnonzero(clues > _FEW_CLUES).tolist()
+    }
+    large = [group for group in costs if costs[group] > _FEW_STATES or clues[group] > _MOST_CLUES]
+    for group in sorted(large, key=lambda group: -costs[group]):
+        yield plan_alone(frontiers, group)
+
+    sizes = frontiers.sizes
+    sizes[large] = 0
+    # Sorted by size, a batch has few steps that only some of its frontiers need.
+    order = straight[np.argsort(-sizes[frontiers.group], kind="stable")][: sizes.sum()]
+    for rooms in np.split(order, np.sort(sizes)[::-1].cumsum()[_BATCH - 1 :: _BATCH]):
+        if len(rooms):
+            batch = frontiers.take(rooms)
+            yield Plan(rooms, batch, batch.clues)
 
 
 def plan_alone(frontiers: Frontiers, group: int) -> Plan:
@@ -72,6 +75,17 @@ def plan_alone(frontiers: Frontiers, group: int) -> Plan:
     rooms = rooms[orders[np.argmin(costs)]]
     part = frontiers.take(rooms)
     return Plan(rooms, part, _slots(part.clues))
+
+
+def _along_longer_side(frontiers: Frontiers) -> Indices:
+    """An order for the rooms that leaves each frontier where it is."""
+    starts = frontiers.starts
+    high, wide = (
+        np.maximum.reduceat(at, starts) - np.minimum.reduceat(at, starts)
+        for at in (frontiers.y, frontiers.x)
+    )
+    along = np.where((wide > high)[frontiers.group], frontiers.x, frontiers.y)
+    return np.argsort(frontiers.group * (along.max() + 1) + along, kind="stable")
 
 
 def _cost(clues: Indices) -> float:

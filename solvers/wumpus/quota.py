@@ -7,15 +7,23 @@ pairs up a tree, and what the rest of the cave weighs is passed back down it.
 import math
 from collections.abc import Sequence
 from fractions import Fraction
-from typing import NamedTuple
+from itertools import accumulate
+from operator import mul
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from solvers.job import Job
-from solvers.wumpus.arithmetic import Arithmetic, Weights
+from solvers.wumpus.arithmetic import EXACT, Arithmetic, Weights
+from solvers.wumpus.deduction import Deduction
+from solvers.wumpus.frontier import Frontiers
 from solvers.wumpus.states import COUNTING
 
 MAX_COUNTED_OTHERS = 64
+
+
+class NoWorld(Exception):
+    """No placement of that many pits fits the percepts."""
 
 
 class Quota(NamedTuple):
@@ -24,67 +32,87 @@ class Quota(NamedTuple):
     pits: int
     others: int
 
-    def ways(self, most: int) -> list[Fraction]:
+    @classmethod
+    def of(cls, pits: int, deduction: Deduction, frontiers: Frontiers) -> Self:
+        certain, doubtful = int(deduction.certain.sum()), int(deduction.doubtful.sum())
+        return cls(pits - certain, doubtful - len(frontiers.group))
+
+    def ways(self, most: int, using: Arithmetic) -> Weights:
         """The ways to fill the other rooms, if the frontiers take 0 to `most` of the pits.
 
-        Past `MAX_COUNTED_OTHERS` rooms, these are only in proportion to the true numbers.
+        In logs, or past `MAX_COUNTED_OTHERS` rooms, these are only in proportion to the numbers.
         """
-        ways = [Fraction(0)] * (most + 1)
-        first = max(self.pits - self.others, 0)
-        small = self.others <= MAX_COUNTED_OTHERS
-        way = Fraction(math.comb(self.others, self.pits - first) if small else 1)
-        for taken in range(first, min(most, self.pits) + 1):
-            ways[taken], left = way, self.pits - taken
-            way *= Fraction(left, self.others - left + 1)
+        ways = using.zeros(most + 1)
+        taken = np.arange(max(self.pits - self.others, 0), min(most, self.pits) + 1)
+        if not len(taken):
+            return ways
+        # Each binomial coefficient is the one before, times a simple ratio.
+        left = self.pits - taken
+        above, below = left[:-1], self.others - left[1:]
+        if using is EXACT:
+            first = math.comb(self.others, left[0]) if self.others <= MAX_COUNTED_OTHERS else 1
+            ratios = map(Fraction, above.tolist(), below.tolist())
+            ways[taken] = using.of(list(accumulate(ratios, mul, initial=Fraction(first))))
+        else:
+            ways[taken] = np.append(0, np.log(above / below).cumsum())
         return ways
 
+    def other_room(self, cave: Weights, using: Arithmetic) -> Fraction | float:
+        """The pits that the frontiers leave are spread evenly over the other rooms.
 
-class NoWorld(Exception):
-    """No placement of that many pits fits the percepts."""
+        `cave` weighs the whole cave by the number of pits in its frontiers.
+        """
+        if not self.others:
+            return Fraction(0)
+        left = np.clip(self.pits - np.arange(len(cave)), 0, self.others)
+        pit, clear = (
+            using.total(using.times(cave, using.of(rooms.tolist())))
+            for rooms in (left, self.others - left)
+        )
+        chance: Fraction | float = using.share(pit, clear).tolist()[0]
+        return chance
 
 
 def share_out(
     frontiers: Sequence[Weights], quota: Quota, using: Arithmetic
 ) -> Job[tuple[list[Weights], Fraction | float]]:
     """What the rest of the cave weighs for each frontier, and the chance of any other room."""
-    levels = [list(frontiers) or [using.ones(1)]]
-    while len(below := levels[-1]) > 1:
-        levels.append([])
-        for left, right in zip(below[::2], below[1::2], strict=False):
-            levels[-1].append((yield from _product(left, right, using)))
-        levels[-1] += below[-1:] * (len(below) % 2)
-
-    (whole,) = levels.pop()
-    outside = [using.of(quota.ways(len(whole) - 1))]
-    other = _other_room(using.times(whole, outside[0]), quota, using)
+    *levels, (whole,) = yield from _tree(frontiers, using)
+    outside = [quota.ways(len(whole) - 1, using)]
+    cave = using.times(whole, outside[0])
+    if (cave == using.zero).all():
+        raise NoWorld
     for level in reversed(levels):
         above, outside = outside, []
         for number in range(len(level)):
             sibling = level[number ^ 1] if number ^ 1 < len(level) else using.ones(1)
             outside.append((yield from _summed_out(above[number // 2], sibling, using)))
-    return outside, other
+    return outside, quota.other_room(cave, using)
 
 
-def _other_room(by_pits: Weights, quota: Quota, using: Arithmetic) -> Fraction | float:
-    """The pits that the frontiers leave are spread evenly over the other rooms."""
-    if (by_pits == using.zero).all():
-        raise NoWorld
-    if not quota.others:
-        return Fraction(0)
-    left = np.clip(quota.pits - np.arange(len(by_pits)), 0, quota.others).tolist()
-    pit, clear = (
-        using.plus.reduce(using.times(by_pits, using.of(rooms)), keepdims=True)
-        for rooms in ([Fraction(n) for n in left], [Fraction(quota.others - n) for n in left])
-    )
-    chance: Fraction | float = using.share(pit, clear).tolist()[0]
-    return chance
+def combined(frontiers: Sequence[Weights], using: Arithmetic) -> Job[Weights]:
+    """The weight of some frontiers together, by their number of pits."""
+    return (yield from _tree(frontiers, using))[-1][0]
+
+
+def _tree(frontiers: Sequence[Weights], using: Arithmetic) -> Job[list[list[Weights]]]:
+    """Each level holds the products of the pairs in the one before. The last holds one."""
+    levels = [list(frontiers) or [using.ones(1)]]
+    while len(below := levels[-1]) > 1:
+        levels.append([])
+        for left, right in zip(below[::2], below[1::2], strict=False):
+            levels[-1].append((yield from _product(left, right, using)))
+        if len(below) % 2:
+            levels[-1].append(below[-1])
+    return levels
 
 
 def _product(left: Weights, right: Weights, using: Arithmetic) -> Job[Weights]:
-    product = using.zeros(len(left) + len(right) - 1)
-    for pits in np.flatnonzero(right != using.zero):
-        part = product[pits : pits + len(left)]
-        using.plus(part, using.times(left, right[pits : pits + 1]), out=part)
+    short, long = sorted((left, right), key=len)
+    product = using.zeros(len(short) + len(long) - 1)
+    for pits in np.flatnonzero(short != using.zero):
+        part = product[pits : pits + len(long)]
+        using.plus(part, using.times(long, short[pits : pits + 1]), out=part)
         yield COUNTING
     return product
 

@@ -4,20 +4,28 @@ import heapq
 from collections.abc import Callable, Collection, Sequence
 from itertools import combinations
 
+import numpy as np
+
+from solvers.counts import Mask
 from solvers.names import listed
 from solvers.wumpus.board import BREEZY, VISITED, Board, Room
 from solvers.wumpus.deduction import Deduction
+from solvers.wumpus.masks import rooms_in
 
 
-def named(rooms: Collection[Room], joiner: str = "and", most: int = 16) -> str:
+def named(rooms: Collection[Room] | Mask, joiner: str = "and", most: int = 16) -> str:
     """In order. Past `most` they are only counted, so those are not written out."""
-    first = [str(room) for room in heapq.nsmallest(most, rooms)]
-    return listed(first + [""] * (len(rooms) - len(first)), joiner, most)
+    first = rooms_in(rooms, most) if isinstance(rooms, np.ndarray) else heapq.nsmallest(most, rooms)
+    return listed([*map(str, first), *[""] * (_how_many(rooms) - len(first))], joiner, most)
 
 
-def verb(rooms: list[Room], one: str, many: str) -> str:
+def verb(rooms: Collection[Room] | Mask, one: str, many: str) -> str:
     """Some rooms, and the verb that agrees with them."""
-    return f"{named(rooms)} {one if len(rooms) == 1 else many}"
+    return f"{named(rooms)} {one if _how_many(rooms) == 1 else many}"
+
+
+def _how_many(rooms: Collection[Room] | Mask) -> int:
+    return int(rooms.sum()) if isinstance(rooms, np.ndarray) else len(rooms)
 
 
 def felt(board: Board, room: Room) -> str:

@@ -1,7 +1,7 @@
 """The `wumpus` command's question, and its answer."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
 from solvers.errors import InputError
@@ -9,6 +9,8 @@ from solvers.job import Job
 from solvers.names import listed
 from solvers.numbers import MAX_FRACTION_DIGITS, Style, fraction_text, parse_number
 from solvers.request import Report, Request
+from solvers.working import Heading
+from solvers.working.coded import Coded
 from solvers.wumpus.board import Board, Room
 from solvers.wumpus.curve import curves
 from solvers.wumpus.explain import answer, explain_board, explain_room
@@ -67,6 +69,8 @@ class WumpusRequest(Request[Board]):
         solution = yield from solution.with_fractions(always=style.fractions)
         if room := self.chosen_room():
             working = yield from explain_room(solution, room, self.layer, style)
+            around = answer(solution, style, self.layer, near=room).blocks
+            working = replace(working, blocks=[*working.blocks, Heading("The board"), *around])
         elif explain:
             working = yield from explain_board(solution, style, self.layer)
         else:
@@ -85,7 +89,7 @@ class WumpusRequest(Request[Board]):
             lambda: _data(solution) | ({"fractions": fractions} if fractions else {}),
             notes,
             plot=lambda: curves(solution, room),
-            # One room's working holds only pictures of worlds, which are no use as CSV.
+            # A room's pictures of worlds are no use as CSV, and it may show only part of the board.
             in_full=(lambda: answer(solution, style, self.layer)) if room else None,
         )
 
@@ -100,5 +104,10 @@ def _data(solution: Solution) -> dict[str, Any]:
 
 
 def _fractions(solution: Solution) -> list[list[str | None]]:
-    columns, rows = range(1, solution.board.width + 1), range(solution.board.height, 0, -1)
-    return [[fraction_text(solution.chance((x, y))) for x in columns] for y in rows]
+    width, height = solution.board.width, solution.board.height
+
+    def fraction(place: int) -> str | None:
+        return fraction_text(solution.chance((place % width + 1, height - place // width)))
+
+    fractions = Coded.made(fraction, width * height, [solution.kinds.ravel()]).items()
+    return [fractions[start : start + width] for start in range(0, width * height, width)]

@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
+from numbers import Integral
 from typing import NamedTuple
 
 from solvers.errors import InputError
+from solvers.numbers import MAX_COUNT
 
 
 class Likelihood(NamedTuple):
@@ -31,8 +33,11 @@ class Rules:
     def __post_init__(self) -> None:
         if not 0 <= self.prior <= 1:
             raise InputError(f"The prior must be from 0 to 1, not {float(self.prior):.15g}.")
-        if self.pits is not None and self.pits < 0:
-            raise InputError(f"The number of pits must be 0 or more, not {self.pits}.")
+        pits: object = self.pits or 0
+        if not isinstance(pits, Integral) or not 0 <= int(pits) <= MAX_COUNT:
+            raise InputError(
+                f"The number of pits must be a whole number from 0 to 10¹⁵, not {self.pits}."
+            )
         for chance in self.sensor:
             if not 0 <= chance <= 1:
                 raise InputError(f"A sensor's chances are from 0 to 1, not {float(chance):.15g}.")

@@ -89,6 +89,15 @@ class Solution:
         return self.deduction.doubtful & ~self.frontier
 
     @cached_property
+    def kinds(self) -> Indices:
+        """A number for each room. Rooms with the same one have the same chances in every layer."""
+        kinds: Indices = self.deduction.doubtful + 2 * self.deduction.certain
+        # Two fractions may differ where their floats do not.
+        chances = np.arange(len(self.frontiers.group)) if self.exact else self.tally.frontier
+        kinds[self.frontiers.y, self.frontiers.x] = 3 + np.unique_inverse(chances).inverse_indices
+        return 2 * kinds + self.hunt.lairs
+
+    @cached_property
     def safest(self) -> list[Room]:
         """Of the unvisited rooms next to a visited one, those with the least danger, in order."""
         moves = beside(self.deduction.visited) & ~self.deduction.visited & (self.danger < 1)

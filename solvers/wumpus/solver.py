@@ -75,7 +75,7 @@ def too_large(solution: Solution, room: Room | None = None) -> str:
             "A fixed number of pits ties every frontier to every other, and together these are "
             "too large to count exactly. Use a prior instead, or a smaller board."
         )
-    room = room or rooms_in(np.isnan(solution.pit))[0]
+    room = room or rooms_in(np.isnan(solution.pit), 1)[0]
     size = solution.frontiers.sizes[solution.group(room)]
     return (
         f"The frontier around {room} is too large to count exactly: its {size:,} rooms "

@@ -6,7 +6,7 @@ the worlds with a pit in a room weigh the sum, over the states before that room,
 times the ways on by a pit. A *layer* is the weights of the states between two steps.
 """
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import Self, TypeAlias
 
@@ -46,14 +46,20 @@ class Sweep:
         groups, pits = zip(*((s.end_group, s.end_pits) for s in self.steps[::-1]), strict=True)
         return np.concatenate(groups), np.concatenate(pits)
 
-    def forward(self, weights: Weights, using: Arithmetic) -> Job[tuple[Layers, Weights]]:
-        """The weight of the ways into the states before some steps, and into the final states."""
+    def forward(
+        self, weights: Weights, using: Arithmetic, pit_at: int | None = None
+    ) -> Job[tuple[Layers, Weights]]:
+        """The weight of the ways into the states before some steps, and into the final states.
+
+        With `pit_at`, only the ways that have a pit at that step are weighed.
+        """
+        only_pit = np.concatenate([using.zeros(PIT), weights[PIT:]])
         layers, ends, into = {}, [], using.ones(len(self.plan.frontiers))
         for number, step in enumerate(self.steps):
             # Large layers are quicker to work out again than to keep.
             if len(into) < _LARGE_LAYER or number % _KEEP_EVERY == 0:
                 layers[number] = into
-            into, ended = _advance(step, into, weights, using)
+            into, ended = _advance(step, into, only_pit if number == pit_at else weights, using)
             ends.append(ended.copy())
             yield COUNTING
         return layers, np.concatenate(ends[::-1])
@@ -95,6 +101,25 @@ class Sweep:
         by_room = np.empty_like(shares)
         by_room[self.plan.turns.argsort(kind="stable")] = shares
         return by_room
+
+    def chances_at(
+        self, wanted: Collection[int], weights: Weights, using: Arithmetic
+    ) -> Job[dict[int, float]]:
+        """Like `chances`, for a few steps of one frontier. The passes go no further than needed."""
+        layers, into = {}, using.ones(1)
+        for number, step in enumerate(self.steps[: max(wanted) + 1]):
+            if number in wanted:
+                layers[number] = into
+            into, _ = _advance(step, into, weights, using)
+            yield COUNTING
+        chances, numbers = {}, reversed(range(min(wanted), len(self.steps)))
+        ways_on = self.backward(weights, using, using.ones(1), {})
+        for number, ways in zip(numbers, ways_on, strict=False):
+            if number in wanted:
+                clear, pit = (using.total(using.times(layers[number], way)) for way in ways)
+                chances[number] = float(using.share(pit, clear)[0])
+            yield COUNTING
+        return chances
 
 
 def _advance(

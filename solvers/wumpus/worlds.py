@@ -5,6 +5,7 @@ import math
 from collections import Counter, deque
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import compress
 from typing import Any, NamedTuple, Self, TypeAlias
 
 import numpy as np
@@ -115,24 +116,29 @@ class Worlds:
             ways_on.appendleft(ways)
             yield COUNTING
         best = float(max(way[0] for way in ways_on[0]))
-        turns: list[tuple[float, tuple[bool, ...], int]] = [(-best, (), 0)] * (best > -math.inf)
+        # A turn is its cost, which path it leaves, after how many steps, and for which state.
+        turns: list[tuple[float, int, int, int]] = [] if best == -math.inf else [(-best, 0, 0, 0)]
+        paths: list[list[bool]] = []
         found: list[tuple[float, frozenset[Room]]] = []
         while turns and len(found) < most:
-            cost, path, state = heapq.heappop(turns)
-            for number in range(len(path), len(self.rooms)):
+            cost, left, turn, state = heapq.heappop(turns)
+            path = [*paths[left][: turn - 1], not paths[left][turn - 1]] if turn else []
+            for number in range(turn, len(self.rooms)):
                 step, (clear, pit) = self.sweep.steps[number], ways_on[number]
                 gain, after = float(pit[state] - clear[state]), (step.clear[state], step.pit[state])
                 if math.isfinite(gain):
-                    heapq.heappush(turns, (cost + abs(gain), (*path, gain <= 0), after[gain <= 0]))
-                path, state = (*path, gain > 0), after[gain > 0]
-            pits = frozenset(room for room, pit in zip(self.rooms, path, strict=True) if pit)
-            found.append((-cost, pits))
+                    other = cost + abs(gain), len(paths), number + 1, after[gain <= 0]
+                    heapq.heappush(turns, other)
+                path.append(gain > 0)
+                state = after[gain > 0]
+            paths.append(path)
+            found.append((-cost, frozenset(compress(self.rooms, path))))
             yield COUNTING
         return sorted(found, key=lambda one: (-round(one[0], 9), sorted(one[1])))
 
     def _number(self, held: Held) -> Job[int | None]:
         """How many worlds there are, unless that is too many to be sure of every figure."""
-        possible = LOGS.of([Fraction(bool(weight)) for weight in choices(self.solution.rules)])
+        possible = LOGS.of([int(weight > 0) for weight in choices(self.solution.rules)])
         ends = np.where(self._ends(LOGS) > -np.inf, 0, -np.inf)
         logarithm = yield from self._pass(possible, LOGS, ends, held)
         return round(math.exp(logarithm)) if logarithm < math.log(1e10) else None

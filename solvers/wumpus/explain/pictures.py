@@ -2,11 +2,15 @@
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
+from typing import Any
+
+from numpy.typing import NDArray
 
 from solvers.numbers import Style
 from solvers.working import Block, Boards, Cell, Grid, Table
 from solvers.wumpus.board import VISITED, Board, Room
 from solvers.wumpus.explain.wording import cell
+from solvers.wumpus.masks import codes
 from solvers.wumpus.solution import Layer, Solution
 
 PIT, CLEAR = "●", "–"
@@ -24,9 +28,10 @@ WINDOW = 9
 
 
 def percepts(board: Board) -> Grid | Table:
-    return _picture(
-        "What is known", board, lambda r: Cell(board[r].strip("."), given=True), Style()
-    )
+    def drawn(room: Room) -> Cell:
+        return Cell(board[room].strip("."), given=True)
+
+    return _picture("What is known", board, drawn, codes(board), Style())
 
 
 def key(board: Board) -> str:
@@ -38,12 +43,16 @@ def key(board: Board) -> str:
     )
 
 
-def chances(solution: Solution, layer: Layer, style: Style) -> Grid | Table:
+def chances(
+    solution: Solution, layer: Layer, style: Style, near: Room | None = None
+) -> Grid | Table:
     # A large board has few distinct values. `typed` keeps 1/2 apart from the estimate 0.5.
     shown = lru_cache(maxsize=4096, typed=True)(partial(cell, style=style))
-    return _picture(
-        TITLES[layer], solution.board, lambda room: shown(solution.chance(room, layer)), style
-    )
+
+    def drawn(room: Room) -> Cell:
+        return shown(solution.chance(room, layer))
+
+    return _picture(TITLES[layer], solution.board, drawn, solution.kinds, style, near)
 
 
 def together(pictures: Sequence[Grid | Table]) -> list[Block]:
@@ -78,13 +87,32 @@ def world(
     return Grid(caption, cells, (columns.start, rows.start))
 
 
-def _picture(title: str, board: Board, drawn: Callable[[Room], Cell], style: Style) -> Grid | Table:
-    """A large board is a table, whose cells are made only when printed, and which can wrap."""
-    columns, rows = range(1, board.width + 1), range(board.height, 0, -1)
-    if max(board.width, board.height) <= _MOST_DRAWN:
-        cells = [[drawn(Room(column, row)) for column in columns] for row in rows]
+def _picture(
+    title: str,
+    board: Board,
+    drawn: Callable[[Room], Cell],
+    kinds: NDArray[Any],
+    style: Style,
+    near: Room | None = None,
+) -> Grid | Table:
+    """A large board is a table, which can wrap, and which makes one cell for each of `kinds`."""
+    columns, rows = range(1, board.width + 1), range(1, board.height + 1)
+    if near and max(board.width, board.height) > _MOST_DRAWN:
+        columns, rows = window([Room(1, 1), Room(board.width, board.height)], near)
+        title += f" near {near}"
+    down = rows[::-1]
+    if max(len(columns), len(rows)) <= _MOST_DRAWN:
+        cells = [[drawn(Room(column, row)) for column in columns] for row in down]
         longest = max(len(room.text(style)) for row in cells for room in row)
-        if board.width * (longest + 3) <= _PAGE_WIDTH:
-            return Grid(title, cells)
-    side, top = ([(str(number),) for number in numbers] for numbers in (rows, columns))
-    return Table(title, ("row",), side, ("column",), top, lambda y, x: drawn(Room(x + 1, rows[y])))
+        if len(columns) * (longest + 3) <= _PAGE_WIDTH:
+            return Grid(title, cells, (columns.start, rows.start))
+    in_view = kinds[board.height - down.start :, columns.start - 1 :][: len(rows)]
+    return Table(
+        title,
+        ("row",),
+        [(str(row),) for row in down],
+        ("column",),
+        [(str(column),) for column in columns],
+        lambda y, x: drawn(Room(columns[x], down[y])),
+        keys=lambda x: [in_view[:, x]],
+    )

@@ -3,9 +3,8 @@
 from solvers.job import Job
 from solvers.names import counted
 from solvers.working import Block, Equation, Expr, Words
-from solvers.wumpus.board import MARKS, SMELLY, VISITED, Room
+from solvers.wumpus.board import MARKS, VISITED, Room
 from solvers.wumpus.explain.wording import probability, typed
-from solvers.wumpus.masks import rooms_in
 from solvers.wumpus.reasons import clearers, felt, named, verb, why_clear
 from solvers.wumpus.solution import Solution
 from solvers.wumpus.witness import witnesses
@@ -100,18 +99,18 @@ def spread(solution: Solution, result: Words) -> Equation:
 
 def lairs(solution: Solution) -> str:
     """Which rooms can hold the wumpus, and why."""
-    hunt, rooms = solution.hunt, rooms_in(solution.hunt.lairs)
+    hunt = solution.hunt
     if hunt.dead:
         return "The wumpus is dead."
-    if not rooms:
+    if not hunt.chance:
         return "No stench was felt, and no room is left that could hold a wumpus unnoticed."
-    stenches = list(solution.board.rooms(SMELLY))
-    rule = f"next to the {'stench' if len(stenches) == 1 else 'stenches'} in {named(stenches)} and "
-    arrow = " Nor is it where the arrow flew." * bool(hunt.missed)
+    smelt = f"next to the {'stench' if len(hunt.stenches) == 1 else 'stenches'} in "
+    smelt = f"{smelt}{named(hunt.stenches)} and " if hunt.stenches else ""
+    arrow = " Nor is it where the arrow flew." if hunt.missed else ""
+    evenly = ", all equally likely" if hunt.chance < 1 else ""
     return (
-        f"The wumpus is in an unvisited room that is {rule * bool(stenches)}next to no visited "
-        f"room without a stench.{arrow} That leaves {named(rooms)}"
-        f"{', all equally likely' * (len(rooms) > 1)}."
+        f"The wumpus is in an unvisited room that is {smelt}next to no visited room without a "
+        f"stench.{arrow} That leaves {named(hunt.lairs)}{evenly}."
     )
 
 
@@ -129,7 +128,7 @@ def wumpus(solution: Solution, room: Room) -> list[Block]:
         return [f"The arrow flew through {room} and hit nothing."]
     if fresh:
         return [f"The wumpus is not in {room}, because {named(fresh)} next door had no stench."]
-    far = [other for other in board.rooms(SMELLY) if other not in board.beside(room)]
+    far = [other for other in hunt.stenches if other not in board.beside(room)]
     return [f"The wumpus is not in {room}, because that is not next to the stench in {far[0]}."]
 
 

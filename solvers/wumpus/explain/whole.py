@@ -7,6 +7,7 @@ from solvers.job import Job
 from solvers.names import counted
 from solvers.numbers import Style
 from solvers.working import Block, Bullets, Heading, Line, Proof, Words, Working
+from solvers.wumpus.board import Room
 from solvers.wumpus.explain import pictures, proofs
 from solvers.wumpus.explain.frontier import explain_frontier
 from solvers.wumpus.explain.wording import advice, placing, sensing
@@ -37,10 +38,15 @@ _SUMMING_OUT = Proof(
 )
 
 
-def answer(solution: Solution, style: Style, layer: Layer = "pit") -> Working:
-    """The pits; and the wumpus and the danger too, once it is smelt or if they are asked for."""
+def answer(
+    solution: Solution, style: Style, layer: Layer = "pit", near: Room | None = None
+) -> Working:
+    """The pits; and the wumpus and the danger too, once it is smelt or if they are asked for.
+
+    With `near`, a large board is cut down to the part around that room.
+    """
     layers = LAYERS if _hunting(solution, layer) else LAYERS[:1]
-    blocks = pictures.together([pictures.chances(solution, shown, style) for shown in layers])
+    blocks = pictures.together([pictures.chances(solution, each, style, near) for each in layers])
     return Working("", [*blocks, *filter(None, [advice(solution, style)])], style)
 
 
@@ -76,26 +82,25 @@ def _kinds(solution: Solution) -> list[str]:
     deduction = solution.deduction
 
     def said(mask: Mask, one: str, many: str) -> str:
-        return f"{verb(rooms, one, many)}." if (rooms := rooms_in(mask)) else ""
+        return f"{verb(mask, one, many)}." if mask.any() else ""
 
     visited = said(deduction.visited, "was visited, so has no pit", "were visited, so have no pit")
     pits = said(deduction.known, "is a known pit", "are known pits")
     doubt = "in doubt, and next to a percept that depends on"
-    others = rooms_in(solution.others)
     kinds = {
         "Known": f"{visited} {pits}".strip() or "None.",
         "Safe": _proved(solution, deduction.safe) or "None.",
         "Certain pits": _proved(solution, deduction.forced),
         "Frontier": said(solution.frontier, f"is {doubt} it", f"are {doubt} them") or "None.",
-        "Other": f"{named(others)}." if others else "None.",
+        "Other": f"{named(solution.others)}." if solution.others.any() else "None.",
     }
     return [f"{kind}: {words}" for kind, words in kinds.items() if words]
 
 
 def _proved(solution: Solution, mask: Mask) -> str:
-    rooms = rooms_in(mask)
-    shown = list(dict.fromkeys(proofs.settled(solution, room) for room in rooms[:_MOST_REASONS]))
-    if more := len(rooms[_MOST_REASONS:]):
+    rooms = rooms_in(mask, _MOST_REASONS)
+    shown = list(dict.fromkeys(proofs.settled(solution, room) for room in rooms))
+    if more := int(mask.sum()) - len(rooms):
         shown.append(f"Likewise for {counted(more, 'more room')}.")
     return " ".join(shown)
 
@@ -105,10 +110,10 @@ def _other_rooms(solution: Solution) -> list[Block]:
     blocks: list[Block] = []
     if solution.others.any():
         explained = (solution.others & beside(solution.deduction.visited)).any()
+        since = ", since any next door to them is already accounted for" if explained else ""
         blocks.append(
-            "No percept depends on the other rooms"
-            + ", since any next door to them is already accounted for" * bool(explained)
-            + ". Pits are independent, so each of those rooms keeps its prior."
+            f"No percept depends on the other rooms{since}. "
+            "Pits are independent, so each of those rooms keeps its prior."
         )
     if len(solution.frontiers) > 1:
         parts = f"{len(solution.frontiers):,} parts that share no percept"
@@ -117,7 +122,7 @@ def _other_rooms(solution: Solution) -> list[Block]:
 
 
 def _left_over(solution: Solution) -> list[Block]:
-    others = rooms_in(solution.others)
+    others = rooms_in(solution.others, 1)
     if solution.rules.pits is None or not others or not solution.complete:
         return []
     chance = Words("P(pit)", solution.chance(others[0]))
@@ -126,6 +131,6 @@ def _left_over(solution: Solution) -> list[Block]:
 
 def _dangers(solution: Solution) -> list[Block]:
     """Worked for the lairs next to a stench. Elsewhere the sum is the same, or needless."""
-    rooms = rooms_in(solution.hunt.lairs)[: 4 if solution.hunt.stenches else 1]
+    rooms = rooms_in(solution.hunt.lairs, 4 if solution.hunt.stenches else 1)
     lines = [proofs.danger(solution, room) for room in rooms]
     return [*lines[:1], *(replace(line, reason="") for line in lines[1:])]

@@ -1,4 +1,6 @@
 import random
+from ast import literal_eval
+from dataclasses import replace
 from fractions import Fraction
 
 import pytest
@@ -11,6 +13,7 @@ from solvers.wumpus import Board, Room, solve, solving, worlds
 from solvers.wumpus.curve import curves
 from solvers.wumpus.exercise import exercise
 from solvers.wumpus.explain.wording import cell
+from solvers.wumpus.request import WumpusRequest
 from solvers.wumpus.solution import LAYERS
 from tests.solvers.wumpus import brute
 from tests.solvers.wumpus.test_solver import TEXTBOOK, TWO_BREEZES, checker, scattered
@@ -124,6 +127,51 @@ def test_curves_pass_through_the_answers():
     assert (now.x, now.y) == ([0.2], [pytest.approx(25 / 29)])
     line, _ = finish(curves(solve(TEXTBOOK, pits=3), Room(2, 2))).series
     assert line.y[line.x.index(3)] == pytest.approx(33 / 38)
+
+
+@settings(max_examples=60)
+@given(brute.boards(most_unknown=7), brute.rules)
+def test_curves_match_brute_force(board, rules):
+    assume(brute.possible(board, rules))
+    solution = finish(solving(board, rules))
+    plots = [finish(curves(solution, room)) for room in board.rooms()]
+    plots += [finish(curves(solution))] if solution.frontier.any() else []
+    if rules.pits is None:
+        places = {p: replace(rules, prior=Fraction(str(p))) for p in (1e-6, 0.35, 0.999999)}
+    else:
+        places = {k: replace(rules, pits=k) for k in range(board.width * board.height + 1)}
+    for x, rules_there in places.items():
+        expected = {str(r): p for r, p in (brute.pit_chances(board, rules_there) or {}).items()}
+        for line in (line for plot in plots for line in plot.series[:-1]):
+            assert (x in line.x) == bool(expected)
+            if expected:
+                found = line.y[line.x.index(x)]
+                assert found == pytest.approx(expected[line.name], rel=1e-9, abs=0)
+
+
+@pytest.mark.parametrize("fixed", [False, True])
+def test_curves_across_several_frontiers_agree_with_solving_afresh(fixed):
+    board, pits = scattered(24, seed=4)
+    *lines, _ = finish(curves(solve(board, pits=pits if fixed else None))).series
+    assert len(lines) == 6
+    for line in lines:
+        at = board.index(literal_eval(line.name))
+        for x, y in list(zip(line.x, line.y, strict=True))[::6]:
+            assert y == pytest.approx(solve(board, **{"pits" if fixed else "prior": x}).pit[at])
+
+
+@pytest.mark.parametrize("fractions", [False, True])
+def test_rooms_of_one_kind_print_alike(fractions):
+    board, style = scattered(70, seed=1)[0], Style(fractions=fractions)
+    report = finish(WumpusRequest(layer="danger").answer(board, style))
+    tables = blocks(report.working, Table)
+    assert len(tables) == 3
+    for table in tables:
+        for x in range(70):
+            assert table.column(x).items() == [table.cell(y, x) for y in range(70)]
+    if fractions:
+        found, solution = report.data()["fractions"], solve(board)
+        assert all(found[-y][x - 1] == str(solution.fraction((x, y))) for x, y in board.rooms())
 
 
 def test_a_solution_displays_in_a_notebook():

@@ -56,6 +56,7 @@ def test_every_mix_of_rules_matches_brute_force(board, rules):
 @given(brute.boards(), brute.rules)
 def test_so_do_the_plans_meant_for_large_frontiers(board, rules):
     with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(plan, "_MOST_CLUES", 0)
         patch.setattr(plan, "_FEW_CLUES", 0)
         patch.setattr(plan, "_STATES_WORTH_A_SEARCH", 0)
         patch.setattr("solvers.wumpus.sweep._LARGE_LAYER", 0)
@@ -104,6 +105,18 @@ def test_a_large_board_agrees_with_its_transpose_and_with_its_number_of_pits(sen
         pit = solve(board, pits=number, sensor=sensor).pit
         assert pit == pytest.approx(solve(turned, pits=number, sensor=sensor).pit.T, rel=1e-10)
     assert pit.sum() == pytest.approx(pits, rel=1e-11)
+
+
+@pytest.mark.parametrize("fixed", [False, True])
+def test_frontiers_swept_side_by_side_agree_with_each_alone(fixed, monkeypatch):
+    board, pits = scattered(60, seed=5)
+    monkeypatch.setattr(plan, "_BATCH", 50)
+    monkeypatch.setattr(plan, "_FEW_CLUES", 8)
+    together = solve(board, pits=pits if fixed else None)
+    assert together.frontiers.clues.max() > plan._FEW_CLUES and len(together.frontiers) > 100
+    monkeypatch.setattr(plan, "_FEW_CLUES", 0)
+    monkeypatch.setattr(plan, "_MOST_CLUES", 0)
+    assert together.pit == pytest.approx(solve(board, pits=together.rules.pits).pit, rel=1e-10)
 
 
 def test_a_long_corridor_does_not_underflow():
@@ -159,7 +172,13 @@ def test_a_prior_that_floats_cannot_hold_makes_no_room_certain(prior):
 
 
 @pytest.mark.parametrize(
-    "options", [{"prior": 1.5}, {"prior": "nan"}, {"sensor": (2, 0)}, {"pits": -1}]
+    "options",
+    [
+        {"prior": 1.5},
+        {"prior": "nan"},
+        {"sensor": (2, 0)},
+        *({"pits": k} for k in (-1, 2.5, 9**400)),
+    ],
 )
 def test_rules_out_of_range_are_refused(options):
     with pytest.raises(InputError):

@@ -41,6 +41,14 @@ def test_every_format(form, options):
     assert "0.862" in out
 
 
+def test_a_rooms_working_ends_with_the_board_around_it():
+    working, board = show("wumpus", "textbook", "--room", "1,3").split("The board")
+    assert "With a pit in [1,3]" in working and "0.8621" in board
+    corridor = "." * 30 + "b" + "." * 30
+    _, board = show("wumpus", "-", "--room", "32,1", stdin=corridor).split("The board")
+    assert board.count("0.2000") == 6 and board.count("0.5556") == 3 and "near [32,1]" in board
+
+
 def test_plot(tmp_path):
     show("wumpus", "two-breezes", "--plot", "prior.svg")
     assert "<svg" in (tmp_path / "prior.svg").read_text()

@@ -19,7 +19,7 @@ class CurveView(PlotView, can_focus=False):
         self._plotted: object = None
 
     def follow(self, solution: Solution | None, room: Room) -> None:
-        """A curve takes many solves, so it is worked out only if it is in view and is new."""
+        """A curve can be slow, so it is worked out only if it is in view and is new."""
         wanted = (solution, room) if self.display else None
         if wanted == self._plotted:
             return

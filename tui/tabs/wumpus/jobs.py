@@ -11,7 +11,7 @@ from solvers.wumpus.request import WumpusRequest
 from solvers.wumpus.solution import Layer
 from tui.tabs.wumpus.scene import Scene
 
-_SMALL_BOARD, _SMALL_FRONTIER = 64, 6
+_SMALL_BOARD = 64
 
 
 def solved(scene: Scene, request: WumpusRequest, fractions: bool) -> Job[Scene]:
@@ -34,10 +34,3 @@ def explained(
         start = next(i for i, block in enumerate(whole.blocks) if isinstance(block, Heading))
         return replace(working, blocks=[*working.blocks, *whole.blocks[start:]])
     return working
-
-
-def quick_to_plot(solution: Solution, room: Room) -> bool:
-    """Whether a room's curve takes only a few milliseconds."""
-    group = solution.group(room)
-    few = group is None or solution.frontiers.sizes[group] <= _SMALL_FRONTIER
-    return bool(few and solution.rules.pits is None and solution.pit.size <= _SMALL_BOARD)

@@ -8,9 +8,9 @@ from textual.containers import Container
 from solvers.job import Job
 from solvers.numbers import Style
 from solvers.request import Report
-from solvers.wumpus import Board, Room
+from solvers.wumpus import Board
 from solvers.wumpus.explain.pictures import TITLES
-from solvers.wumpus.game import Game
+from solvers.wumpus.game import START, Game
 from solvers.wumpus.request import WumpusRequest
 from solvers.wumpus.solution import LAYERS
 from solvers.wumpus.solver import paced
@@ -19,7 +19,7 @@ from tui.tabs.base import Tab
 from tui.tabs.wumpus.board_view import BoardView
 from tui.tabs.wumpus.curve_view import CurveView
 from tui.tabs.wumpus.editor import Editor
-from tui.tabs.wumpus.jobs import explained, quick_to_plot, solved
+from tui.tabs.wumpus.jobs import explained, solved
 from tui.tabs.wumpus.notes import Notes, rules_in_brief
 from tui.tabs.wumpus.player import Player
 from tui.tabs.wumpus.scene import Scene
@@ -104,11 +104,14 @@ class WumpusTab(Tab[Board, WumpusRequest]):
     def show_answer(self) -> None:
         """The layer and the room are a place to open at, rather than a part of the problem."""
         asked, self.request = self.request, replace(self.request, room=None, layer="pit")
-        self.editor.cursor = asked.chosen_room() or Room(1, 1)
+        self.editor.cursor = asked.chosen_room() or START
         self._show(replace(self.scene, layer=asked.layer))
 
     def view_request(self) -> WumpusRequest:
-        return replace(self.request, layer=self.scene.layer)
+        """With the room under the cursor, unless that is where the tab opens anyway."""
+        column, row = cursor = self.view.cursor
+        room = None if cursor == START else f"{column},{row}"
+        return replace(self.request, layer=self.scene.layer, room=room)
 
     def view_document(self) -> Document[Board]:
         if not self.game:
@@ -119,16 +122,17 @@ class WumpusTab(Tab[Board, WumpusRequest]):
         return rules_in_brief(self.request.rules())
 
     def answer(self, style: Style, explain: bool = False) -> Job[Report]:
-        """What an arrow told is not on the board, so a game's answer is its own solution."""
-        if self.game and (solution := self.scene.solution) and solution.complete:
-            return paced(self.view_request().report(solution, style, explain))
-        return super().answer(style, explain)
+        """For the whole board, and from the solution in view, which knows what an arrow told."""
+        request = replace(self.view_request(), room=None)
+        if (solution := self.scene.solution) and solution.complete:
+            return paced(request.report(solution, style, explain))
+        return request.answer(self.scene.board, style, explain)
 
     def open(self, document: Document[Board], request: WumpusRequest | None = None) -> None:
         if self.game:
             self.player.action_leave()
         self.scene = Scene(document.content)
-        self.editor.cursor, self.editor.compact = Room(1, 1), None
+        self.editor.cursor, self.editor.compact = START, None
         super().open(document, request)
 
     def play(self, game: Game | None) -> None:
@@ -177,10 +181,7 @@ class WumpusTab(Tab[Board, WumpusRequest]):
         super().follow()
         if self._solver.busy and not view.concealed():
             self.why.say("Working…", "Why")
-        if solution and not quick_to_plot(solution, view.cursor):
-            self.call_after_refresh(self._draw_plot)
-        else:
-            self._draw_plot()
+        self.call_after_refresh(self._draw_plot)
 
     def show_working(self, explanation: Explanation) -> None:
         """A room's working can be slow, so it is a job."""

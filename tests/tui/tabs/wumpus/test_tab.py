@@ -88,6 +88,17 @@ async def test_layers_and_the_command_that_gives_them():
         assert "--layer danger" in command_line(user.tab.document, user.tab.view_request(), Style())
 
 
+async def test_the_command_names_the_room_but_the_answer_is_the_whole_boards():
+    async with opened() as user:
+        assert user.tab.view_request() == WumpusRequest()
+        assert "--room 3,2" in await after(user, "right right up dollar_sign")
+        for explain in (False, True):
+            assert "[3,2])" not in finish(user.tab.answer(Style(), explain)).working.title
+        request = user.tab.view_request()
+    async with opened(request=request) as user:
+        assert user.tab.view.cursor == (3, 2)
+
+
 async def test_it_opens_where_the_command_line_says():
     async with opened(request=WumpusRequest(layer="danger", room="3,3")) as user:
         assert "Why P(danger in [3,3])" in user.screen
