@@ -62,19 +62,15 @@ class Layout:
             index = index * len(variable.levels) + code
         return index
 
-    def levels(self, index: int) -> dict[str, str]:
-        """Each variable that ranges or is set by `=`, with its level in one cell."""
-        return self._fixed | self._at(index)
-
     @property
     def labelling(self) -> tuple[Variable, ...]:
-        """The variables whose combinations are the `levels` of each cell in turn."""
-        fixed = (item for item in self._fixed.items() if item[0] not in self._cells.names)
-        return *(Variable(name, (level,)) for name, level in fixed), *self.ranging
+        """Each variable that is set by `=` or ranges. Their combinations name the cells in turn."""
+        fixed = {t.name: Variable(t.name, t.levels) for t in self.query.terms if t.operator == "="}
+        return *(v for v in fixed.values() if v.name not in self._cells.names), *self.ranging
 
     def cell_query(self, index: int) -> Query:
         """What one cell answers: `P(Survival=yes | Class=1st, Age=adult)`."""
-        at = self._at(index)
+        at = dict(zip(self._cells.names, self._cells[index], strict=True))
         of, given = (
             tuple(Term(term.name, "=", (at[term.name],)) if term.ranges else term for term in side)
             for side in (self.query.of, self.query.given)
@@ -146,10 +142,6 @@ class Layout:
             offsets = np.add.outer(offsets, stride * np.arange(len(layer.levels))).ravel()
         return offsets
 
-    @property
-    def _fixed(self) -> dict[str, str]:
-        return {term.name: term.levels[0] for term in self.query.terms if term.operator == "="}
-
     def _fitting(self, measures: int) -> list[Variable]:
         """The variables to put across the top, outermost first, so far as they fit a page."""
         asked = self.ranging[len(self.strata) :]
@@ -165,9 +157,6 @@ class Layout:
                 measures *= columns
         # The last one asked about goes outermost, and the rest keep the data's order.
         return sorted(top, key=lambda v: (v not in asked[-1:], self.axes[self.variables.index(v)]))
-
-    def _at(self, index: int) -> dict[str, str]:
-        return dict(zip(self._cells.names, self._cells[index], strict=True))
 
     def _allowed(self, terms: Sequence[Term]) -> Mask:
         """Where all the terms hold, in a shape that broadcasts over the dense array."""

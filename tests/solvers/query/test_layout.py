@@ -55,13 +55,13 @@ def test_fractions_stay_exact():
 
 
 def test_levels_name_what_ranges_or_is_set():
-    assert laid_out("P(B=u | A!=x, C)").levels(1) == {"B": "u", "C": "t"}
+    assert laid_out("P(B=u | A!=x, C)").labelling == (Variable("B", ("u",)), VARIABLES[2])
 
 
 @pytest.mark.parametrize("across", [None, "", "A", "BCA"])
 def test_every_pivot_puts_each_cell_under_its_own_labels(across):
     layout = laid_out("P(A, B | C)")
-    measures = {name: lambda i, n=name: Cell(repr(layout.levels(i) | {"": n})) for name in "pq"}
+    measures = {name: lambda i, n=name: Cell(f"{n}: {layout.cell_query(i)}") for name in "pq"}
     table = layout.table("", measures, across=across)
     assert len(table.rows) * len(table.columns) == 24
     for row, column in product(range(len(table.rows)), range(len(table.columns))):
@@ -70,4 +70,4 @@ def test_every_pivot_puts_each_cell_under_its_own_labels(across):
             table.rows[row] + table.columns[column],
         )
         at = dict(zip(names, labels, strict=True))
-        assert table.cell(row, column).value == repr({name: at[name] for name in [*"CAB", ""]})
+        assert table.cell(row, column).value == at[""] + ": P(A={A}, B={B} | C={C})".format(**at)
