@@ -62,8 +62,8 @@ def check_no_rollup(rows: Tallied, spellings: Mapping[int, Sequence[str]], plan:
     if not marked(rows, marks).all() and not _first_fault(rows, labels, marks):
         raise Ambiguous(
             f"In {plan.table.name}, each row with {null or 'a blank'} is the sum of other rows. "
-            "Are those totals, as ROLLUP makes, or people who did not answer?",
-            f"Delete them if they are totals, or give --missing '{null}'.",
+            "If those are totals, as ROLLUP makes, delete them. Or did these people not answer?",
+            f"If so, give --missing '{null}'.",
             [Choice("People who did not answer", {"missing": (*plan.reading.missing, null)})],
         )
 

@@ -401,6 +401,11 @@ def test_a_line_above_pairs_may_be_a_title_or_the_only_heading(file, text, way_o
     assert (read["n"], [variable["name"] for variable in read["variables"]]) == (4, names)
 
 
+def test_the_title_to_skip_is_counted_from_the_top(read):
+    with pytest.raises(Ambiguous, match="--skip 3"):
+        read("March\n\nPets\npet ok\n" + PAIRS, skip=1)
+
+
 PAIRS = "cat yes\ndog no\ncat no\ndog yes\ncat yes\ndog no\n"
 
 

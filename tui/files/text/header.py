@@ -77,10 +77,10 @@ def check_not_a_title(head: Head, row: int, dialect: Dialect, name: str) -> None
         skip = head.line(row + 1) - 1
         raise Ambiguous(
             f"Does line {head.line(row)} of {name} ({listed(filter(None, first), most=5)}) name "
-            "the columns over the first record, or does the table start on the next line?",
+            "the columns, or does it stand above the table?",
             f"Give --header if it names them, or --skip {skip} to start below it.",
             [
                 Choice("It names the columns", {"header": True}),
-                Choice("The table starts below it", {"skip": skip}),
+                Choice("It stands above the table", {"skip": skip}),
             ],
         )

@@ -174,11 +174,15 @@ def _check_one_table(head: Head, first: int, name: str) -> None:
             )
 
 
-def _unwanted(head: Head, top: int, header: bool, dialect: Dialect) -> Iterator[Unwanted]:
+def comments(dialect: Dialect) -> Unwanted:
     mark = re.escape(dialect.mark.strip(" "))
-    yield Unwanted("comment", rf'# [^\n"{mark}]*' if mark else r"# .*", b"#")
+    return Unwanted("comment", rf'# [^\n"{mark}]*' if mark else r"# .*", b"#")
+
+
+def _unwanted(head: Head, top: int, header: bool, dialect: Dialect) -> Iterator[Unwanted]:
+    yield comments(dialect)
     if header and head.rows[top] in head.rows[top + 1 :]:
-        names = f'"? *{mark or " "} *"?'.join(map(re.escape, head.rows[top]))
+        names = f'"? *{re.escape(dialect.mark or " ")} *"?'.join(map(re.escape, head.rows[top]))
         yield Unwanted("repeating the header", f'[ "|]*{names}[ "|]*')
     if dialect.splitter and any(rule.cells for rule in head.gap_after(top)):
         yield Unwanted("ruled", RULE.pattern)

@@ -19,7 +19,7 @@ from tui.files.text.dialect import BadQuote, Dialect, Record
 from tui.files.text.ending import Ending
 from tui.files.text.head import Head
 from tui.files.text.header import check_not_a_title, has_header
-from tui.files.text.layout import Layout, lay_out, table_start
+from tui.files.text.layout import Layout, comments, lay_out, table_start
 from tui.files.text.printed import is_cut_short
 from tui.files.text.separator import choose_dialect
 from tui.files.text.two_way import melted, two_way_names
@@ -39,7 +39,7 @@ def open_text(source: Source, reading: Reading) -> RawTable:
         return _open_saved(source, decoder, text, cast(Kind, saved["kind"]), skip, saved["mark"])
     if _NO_TABLE.match(text):
         raise InputError(f"{name} is not a table of text. Save its table as CSV.")
-    dialect = choose_dialect(text, reading.separator, name)
+    dialect = choose_dialect(text, reading, name)
     if dialect.splitter and is_cut_short(text):
         raise InputError(f"{name} shows only some of its table's rows. Save them all as CSV.")
     head, ending = _head(text, dialect, skip, whole, name)
@@ -106,6 +106,6 @@ def _open_saved(
         raise InputError(f"{source.name} has no table under its first line.")
     sample = [row.cells for row in rest if len(row.cells) == len(header.cells)]
     start = rest[0].line if rest else header.line + 1
-    layout = Layout(list(map(unescaped, header.cells)), start, sample)
+    layout = Layout(list(map(unescaped, header.cells)), start, sample, unwanted=[comments(dialect)])
     table = Body(source, decoder, dialect, layout, Ending(dialect)).table()
     return replace(table.relabelled(unescaped), form=lambda: "saved table", saved_as=kind)

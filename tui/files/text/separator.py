@@ -9,19 +9,24 @@ from solvers.errors import Ambiguous, Choice
 from solvers.names import listed
 from tui.files.aside import are_row_numbers
 from tui.files.limits import MAX_TITLE_LINES
+from tui.files.reading import Reading
 from tui.files.text.aligned import WIDE_GAP, aligned_splitter, split_gaps, split_words
 from tui.files.text.dialect import MARKS, Dialect
 from tui.files.text.printed import FOOTER, RULE, Splitter, barred_splitter, without_bars
 
 _SAMPLE_LINES = 400
 _NO_ROW = re.compile(rf"(?s)#.*|{RULE.pattern}")
+_DECIMAL = re.compile(r"-?\d+,\d+")
+_TIGHT = re.compile(r'[^"]*(?:[^"\d],|,(?!\d)|\t)[^" ][^"]*')
+"""A comma or a tab as a label would seldom have it: with no space after, and in no number."""
 
 
-def choose_dialect(text: str, separator: str | None, name: str) -> Dialect:
-    """The dialect of a file that starts with `text`, given the user's separator, if any."""
+def choose_dialect(text: str, reading: Reading, name: str) -> Dialect:
+    """The dialect of a file that starts with `text`, after any lines that the user skips."""
+    separator = reading.separator
     if separator is None and (hint := re.match(r'"?sep=(.)"?\n', text)):
         separator = hint[1]
-    lines = text.split("\n", _SAMPLE_LINES)[:_SAMPLE_LINES]
+    lines = text.lstrip("\n").split("\n", _SAMPLE_LINES)[:_SAMPLE_LINES]
     lines = [line for line in lines if not FOOTER.fullmatch(line)]
     if separator in (None, "|") and (drawn := _drawn(lines)):
         return drawn
@@ -29,6 +34,14 @@ def choose_dialect(text: str, separator: str | None, name: str) -> Dialect:
         return _spaced(aligned_splitter(lines) or split_words)
     if separator is not None:
         return Dialect(separator)
+    dialect = _worked_out(text, lines, name)
+    if _may_be_titled(lines, dialect):
+        blank = len(text) - len(text.lstrip("\n"))
+        raise _title_or_heading(name, (reading.skip or 0) + blank + 1)
+    return dialect
+
+
+def _worked_out(text: str, lines: list[str], name: str) -> Dialect:
     splits = [_Split(text, mark) for mark in MARKS if mark in text]
     # The check comes before the library. Left to choose among all marks, a library now and then
     # picks one that does not split the header, and the file would pass for a single column.
@@ -36,14 +49,14 @@ def choose_dialect(text: str, separator: str | None, name: str) -> Dialect:
     if len(fitting) > 1:
         return Dialect(_detected(text, [split.mark for split in fitting], name))
     if fitting:
-        if fitting[0].mark == "," and _may_head_commas(lines):
-            raise _which_is_it(name)
-        return (
-            Dialect(splitter=split_gaps) if fitting[0].only_aligns() else Dialect(fitting[0].mark)
-        )
+        (split,) = fitting
+        return Dialect(splitter=split_gaps) if split.only_aligns() else Dialect(split.mark)
     if splitter := aligned_splitter(lines):
         return _spaced(splitter)
-    _check_one_column(lines, splits, name)
+    for split in splits:
+        if split.header == 0 and sum(len(row) > 1 for row in split.body) > 1:
+            doubt = f"{MARKS[split.mark].capitalize()} split the first line of {name}, but not many"
+            raise _which_mark(f"{doubt} of the others.", [split.mark])
     return Dialect()
 
 
@@ -116,16 +129,17 @@ def _detected(text: str, marks: list[str], name: str) -> str:
     return found.delimiter
 
 
-def _check_one_column(lines: list[str], splits: list[_Split], name: str) -> None:
-    # Labels are seldom written `cat,yes`, as numbers are, or with a tab inside.
-    tight = re.compile(r'[^"]*(?:[^"\d],|,(?=[^\d])|\t)[^" ][^"]*')
-    marked = any(_pairs_below(lines, mark) for mark in ",\t") and tight.fullmatch(lines[1])
-    if marked or _title_or_heading(lines, None):
-        raise _which_is_it(name)
-    for split in splits:
-        if split.header == 0 and sum(len(row) > 1 for row in split.body) > 1:
-            doubt = f"{MARKS[split.mark].capitalize()} split the first line of {name}, but not many"
-            raise _which_mark(f"{doubt} of the others.", [split.mark])
+def _may_be_titled(lines: list[str], dialect: Dialect) -> bool:
+    """A line above pairs may be a title over two columns, or the name of labels in two parts."""
+    if dialect == Dialect(","):  # The labels would be such as `Reno, NV` or `2,5`.
+        pairs = _pairs_below(lines, ",")
+        decimals = pairs and all(map(_DECIMAL.fullmatch, map(",".join, pairs)))
+        two_parts = decimals or _start_a_table(_pairs_below(lines, ", "))
+        return two_parts and len(lines[0].split()) <= 2
+    if dialect == Dialect():
+        marked = any(_pairs_below(lines, mark) for mark in ",\t") and _TIGHT.fullmatch(lines[1])
+        return bool(marked) or _start_a_table(_pairs_below(lines, None))
+    return False
 
 
 def _pairs_below(lines: list[str], gap: str | None) -> list[list[str]]:
@@ -134,31 +148,19 @@ def _pairs_below(lines: list[str], gap: str | None) -> list[list[str]]:
     return pairs if len(above) != 2 and len(pairs) > 1 and {*map(len, pairs)} == {2} else []
 
 
-def _title_or_heading(lines: list[str], gap: str | None) -> bool:
-    """A line above pairs may be a title over two columns, or the name of labels in two parts.
-
-    It is the name, unless the first pair could be a header, or the pairs begin with row numbers.
-    """
-    if not (pairs := _pairs_below(lines, gap)):
-        return False
+def _start_a_table(pairs: list[list[str]]) -> bool:
+    """Whether the first pair could be a header, or the pairs begin with row numbers."""
     columns = list(zip(*pairs, strict=True))
     names = all(first not in rest and not first[:1].isdigit() for first, *rest in columns)
-    return names or are_row_numbers(columns[0])
+    return bool(pairs) and (names or are_row_numbers(columns[0]))
 
 
-def _may_head_commas(lines: list[str]) -> bool:
-    """Whether a short first line may be the heading of labels such as `Reno, NV` or `2,5`."""
-    pairs = _pairs_below(lines, ",")
-    decimals = pairs and all(re.fullmatch(r"-?\d+,\d+", ",".join(pair)) for pair in pairs)
-    return bool(decimals or _title_or_heading(lines, ", ")) and len(lines[0].split()) <= 2
-
-
-def _which_is_it(name: str) -> Ambiguous:
+def _title_or_heading(name: str, line: int) -> Ambiguous:
     return Ambiguous(
-        f"The first line of {name} may be a title, or its only heading.",
-        "Give --skip 1 if it is a title over two columns, or --sep none if there is only one.",
+        f"Line {line} of {name} may be a title, or its only heading.",
+        f"Give --skip {line} if it is a title over two columns, or --sep none if there is one.",
         [
-            Choice("It is a title over two columns", {"skip": 1}),
+            Choice("It is a title over two columns", {"skip": line}),
             Choice("There is one column", {"sep": "none"}),
         ],
     )
