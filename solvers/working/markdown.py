@@ -46,12 +46,13 @@ def _block(block: Block, style: Style) -> str:
         case Bullets(items):
             return "\n".join(f"- {_paragraph(item)}" for item in items)
         case Equation():
-            name, *sides = Tex(style, _words).sides(block)
+            (_, name), *steps = Tex(style, _words).steps(block)
             if sum(map(len, Notation(style).sides(block))) <= _ONE_LINE:
-                return _display(block.reason, " = ".join([name, *sides]))
-            return _display(block.reason, name + " \\\\\n".join(f" &= {side}" for side in sides))
-        case Proof(lines):
-            return "\n\n".join(_display(line.reason, line.tex) for line in lines)
+                return _display(block.reason, " ".join([name, *map(" ".join, steps)]))
+            lines = (f" &{sign} {side}" for sign, side in steps)
+            return _display(block.reason, name + " \\\\\n".join(lines))
+        case Proof():
+            return "\n\n".join(_display(line.reason, line.tex) for line in block.lines)
         case Table():
             return _table(block, style)
         case Boards(grids):

@@ -26,6 +26,7 @@ def superscript(text: object) -> str:
 
 class Notation:
     plus, minus, times = " + ", " − ", " × "
+    about = "≈"
 
     def __init__(self, style: Style) -> None:
         self.style = style
@@ -36,6 +37,15 @@ class Notation:
         named = [self.write(part, named=True) for part in parts]
         worked = [self.write(part, named=False) for part in reversed(parts)]
         return list(dict.fromkeys(named + worked))
+
+    def steps(self, equation: Equation) -> list[tuple[str, str]]:
+        """The sides, each with the sign before it. A rough value has `≈` in place of `=`."""
+        value = self.write(equation.result, named=False)
+        rough = value.removeprefix(self.number("≈"))
+        return [
+            (self.about, rough) if side == value != rough else ("=", side)
+            for side in self.sides(equation)
+        ]
 
     def write(self, expr: Expr, named: bool, least: int = SUM) -> str:
         """With symbols' names or with their values; bracketed if it binds less than `least`."""

@@ -46,6 +46,7 @@ class Tex(Notation):
     """`words` turns users' text into mathematics that shows just that text."""
 
     minus, times = " - ", r" \times "
+    about = r"\approx"
 
     def __init__(self, style: Style, words: Callable[[str], str]) -> None:
         super().__init__(style)

@@ -50,16 +50,17 @@ def _block(block: Block, working: Working, escape: Escaper) -> str:
 
 
 def _equation(equation: Equation, working: Working, escape: Escaper) -> str:
-    name, *sides = Tex(working.style, escape.words).sides(equation)
+    (_, name), *steps = Tex(working.style, escape.words).steps(equation)
+    sides = list(map(" ".join, steps))
     plain = Notation(working.style).sides(equation)
     if sum(map(len, plain)) <= _ONE_LINE or not sides:
-        label, lines = "", [rf"\item ${' = '.join([name, *sides])}$"]
+        label, lines = "", [rf"\item ${' '.join([name, *sides])}$"]
     else:
         # The value is short, so it shares the line before it.
-        sides[-2:] = [" = ".join(sides[-2:])]
-        lines = [rf"\item ${{}}= {side}$" for side in sides]
+        sides[-2:] = [" ".join(sides[-2:])]
+        lines = [rf"\item ${{}}{side}$" for side in sides]
         if len(plain[0]) <= _HANGING_NAME:
-            label, lines[0] = name, rf"\item[{{${name}$}}] ${{}}= {sides[0]}$"
+            label, lines[0] = name, rf"\item[{{${name}$}}] ${{}}{sides[0]}$"
         else:
             label, lines = "", [rf"\item ${name}$", *lines]
     body = "\\nopagebreak[3]\n".join(lines)

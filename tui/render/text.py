@@ -73,19 +73,19 @@ class Page:
         if equation.reason:
             yield from wrap(equation.reason, self.measure, self.look.dim if self.tight else None)
         indent = "" if self.tight else "    "
-        name, *sides = Notation(self.style).sides(equation)
+        (_, name), *steps = Notation(self.style).steps(equation)
         line = [Segment(indent), Segment(name, self.look.accent)]
         if cell_len(name) + len(indent) > self.width:
             *start, line = wrap(name, self.width, self.look.accent, indent)
             yield from start
-        hang = indent + " " * (cell_len(name) if cell_len(name) <= self.width // 4 else 2) + " = "
-        for side in sides:
-            ink = self.look.strong if side is sides[-1] else None
+        margin = indent + " " * (cell_len(name) if cell_len(name) <= self.width // 4 else 2)
+        for number, (sign, side) in enumerate(steps, 1):
+            ink, hang = self.look.strong if number == len(steps) else None, f"{margin} {sign} "
             if Segment.get_line_length(line) + 3 + cell_len(side) <= self.width:
-                line += [Segment(" = "), Segment(side, ink)]
-            elif side is sides[0] and cell_len(hang) == Segment.get_line_length(line) + 3:
+                line += [Segment(f" {sign} "), Segment(side, ink)]
+            elif number == 1 and cell_len(margin) == Segment.get_line_length(line):
                 first, *more = wrap(side, self.width, ink, hang)
-                *start, line = [[*line, Segment(" = "), first[1]], *more]
+                *start, line = [[*line, Segment(f" {sign} "), first[1]], *more]
                 yield from start
             else:
                 yield line

@@ -159,6 +159,14 @@ def test_csv_is_tidy_and_holds_no_formula():
     assert render(Report(Working("", [table]), dict), "csv").text == "'=a,x\n'@b,-1.5000\n-3,'+c\n"
 
 
+@pytest.mark.parametrize(
+    ("form", "end"), [("text", "1 ≈ 1"), ("markdown", r"\approx 1"), ("latex", r"\approx 1$")]
+)
+def test_a_rough_value_follows_its_own_sign(form, end):
+    equation = Equation(Words("r", 1 - 1e-15), Num(1) / 1)
+    assert end in render(Report(Working("", [equation]), dict), form).text
+
+
 def test_csv_decimals_read_as_numbers_and_labels_are_quoted():
     table = Table.of("", ("A", "p"), [('a, "b"', Cell(1 - 1e-14, significant=True))])
     written = render(Report(Working("", [table]), dict), "csv").text
