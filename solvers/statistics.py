@@ -15,7 +15,7 @@ def chi2_tail(g2: float, df: int) -> float:
 
 def p_value_text(p: float) -> str:
     """`p = 0.0014`, `p = 4.170e−22`, or a bound where the tail is too small for a float."""
-    return f"p = {Style().significant(p)}" if p else "p < 1e−300"
+    return f"p = {Style().significant(p)}".replace("= ≈", "≈ ") if p else "p < 1e−300"
 
 
 def evidence(p: float) -> str:

@@ -31,7 +31,7 @@ class Sample:
         counts: the features and then the target, for those whose class is known.
         unlabelled: how many were left out because their class is not.
         unanswered: the variables that were left out because nobody answered them.
-        person: what one person adds to a count.
+        person: one person's worth of smoothing.
     """
 
     counts: Counts

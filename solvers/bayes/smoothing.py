@@ -17,12 +17,9 @@ def check_smoothing(smoothing: Amount) -> None:
 
 
 def one_person(counts: Counts) -> Amount:
-    """What one person adds to a count: 1, or the average weight, since its scale is arbitrary."""
+    """The usual smoothing: 1, unless that would outweigh two people, as it can among weights."""
     people = counts.respondents or len(counts.rows)
-    # Counts that average under 1 a row cannot be of people either.
-    if counts.kind != "weights" and counts.total >= people:
-        return 1
-    return divided(exact(counts.total), people) or 1
+    return 1 if 2 * counts.total >= people else divided(exact(counts.total), people) or 1
 
 
 def smoothing_text(amount: Amount) -> str:

@@ -101,8 +101,8 @@ def weighted(file, scale, column="w"):
     return file(f"A,Y,{column}\n" + "".join(f"{a},{y},{w * scale!r}\n" for a, y, w in rows))
 
 
-@pytest.mark.parametrize("scale", [1e-9, 1 / 7, 1, 1250, 1e11])
-def test_the_default_smoothing_does_not_depend_on_the_scale_of_the_weights(file, scale):
+@pytest.mark.parametrize("scale", [1e-9, 1 / 7, 1 / 4])
+def test_the_default_smoothing_does_not_swamp_small_weights(file, scale):
     path, options = weighted(file, scale), ("--target", "Y", "--weight", "w")
     done = run("bayes", path, *options, "--predict", file("A\nx\n", "new.csv"))
     # The weights average 1.5, and A has three levels.
@@ -112,6 +112,12 @@ def test_the_default_smoothing_does_not_depend_on_the_scale_of_the_weights(file,
     answer = ask("bayes", path, *options, "--validate", 2)
     assert answer["cells"][0]["p"] == pytest.approx(a / (a + b))
     assert answer["smoothing"] == pytest.approx(1.5 * scale)
+
+
+@pytest.mark.parametrize("scale", [0.6, 1, 1250])
+def test_the_default_smoothing_of_other_weights_is_one(file, scale):
+    options = ("--target", "Y", "--weight", "w", "--validate", 2)
+    assert ask("bayes", weighted(file, scale), *options)["smoothing"] == 1
 
 
 @pytest.mark.parametrize(("scale", "swamped"), [(0.125, True), (1.25, False)])
