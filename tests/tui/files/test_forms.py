@@ -129,6 +129,7 @@ def test_arff(read):
     sky = [("sunny", 2), ("wet, cold", 1), ("it's grey", 0), ("50%", 0)]
     assert list(found["the sky"].items()) == sky
     assert (found["wind"], found["play"]) == ({"3": 2, None: 1}, {"yes": 1, "no": 2})
+    assert "3 rows, all used" in found.notes
     with pytest.raises(InputError, match="Line 12 "):
         read(ARFF + "sunny,3\n")
 

@@ -20,7 +20,7 @@ from tui.files.text.layout import Layout, Unwanted
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _ATTRIBUTE = re.compile(rf"(?i)@attribute\s+({_QUOTED}|[^\s{{]+)\s*(?:\{{(.*)\}})?")
 _VALUE = re.compile(rf"\s*((?:{_QUOTED}|[^,\t%])*?)\s*(?:([,\t])|%.*|$)")
-_COMMENT = Unwanted("comment", r"[ \t]*%.*", b"%")
+_COMMENT = Unwanted("", r"[ \t]*%.*", b"%")
 
 
 def open_arff(source: Source, reading: Reading) -> RawTable:

@@ -167,5 +167,6 @@ class Body:
                 # Looking for a line end is several times as fast as trying ^ at each character.
                 text, found = re.subn(rf"\n(?:{pattern})(?=\n)", "\n", "\n" + data.decode())
                 data = text[1:].encode() if found else data
-                wanted.left_out[reason] += found
+                if reason:
+                    wanted.left_out[reason] += found
         return data

@@ -23,7 +23,12 @@ _MOST_GAPS = 20
 
 
 class Unwanted(NamedTuple):
-    """A kind of line among the records that is none. Text without `sign` need not be searched."""
+    """A kind of line that stands among the records, but is no record.
+
+    Attributes:
+        reason: for the account of rows left out. Empty if nobody would take it for a row.
+        sign: text without this need not be searched.
+    """
 
     reason: str
     pattern: str
