@@ -38,8 +38,13 @@ class Arithmetic(NamedTuple):
         return np.full(length, self.one, self.dtype)
 
     def total(self, weights: Weights) -> Weights:
-        """Their sum, as an array of one."""
-        return np.asarray(self.plus.reduce(weights, keepdims=True))
+        """Their sum along the last axis, which is kept."""
+        if self.plus is not np.logaddexp:
+            return np.asarray(self.plus.reduce(weights, -1, keepdims=True))
+        # Several times as fast as adding logs in pairs. A term below e⁻⁵⁰ of the top adds nothing.
+        top = weights.max(-1, keepdims=True)
+        terms = np.maximum(weights - np.where(top > -np.inf, top, 0), -50)
+        return np.asarray(top + np.log(np.exp(terms, out=terms).sum(-1, keepdims=True)))
 
 
 def log(number: Fraction | int) -> float:

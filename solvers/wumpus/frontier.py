@@ -48,7 +48,7 @@ class Frontiers:
 
         lead = clues.max(0)
         label = _components(len(places), lead[present.nonzero()[1]], clues[present])
-        clues[present] = ranks(label)[clues[present]]
+        clues[present] = _ranks(label)[clues[present]]
         order = label[lead].argsort(kind="stable")
         return cls(y[order], x[order], label[lead][order], clues[:, order], breezy[:, order])
 
@@ -80,7 +80,7 @@ class Frontiers:
         return np.arange(start, stop)
 
 
-def ranks(label: Indices) -> Indices:
+def _ranks(label: Indices) -> Indices:
     """For each item, how many earlier ones have the same label."""
     order = label.argsort(kind="stable")
     rank = np.empty_like(order)
@@ -89,7 +89,10 @@ def ranks(label: Indices) -> Indices:
 
 
 def _components(nodes: int, a: Indices, b: Indices) -> Indices:
-    """Label the connected parts of a graph from 0, by hooking each tree onto a lower neighbour."""
+    """Label the connected parts of a graph from 0, by hooking each tree onto a lower neighbour.
+
+    scipy has this, but takes far longer to import than a large board takes to solve.
+    """
     root = np.arange(nodes)
     while (apart := root[a] != root[b]).any():
         a, b = root[a[apart]], root[b[apart]]

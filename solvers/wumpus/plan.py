@@ -5,19 +5,23 @@ A clue is *open* from its first room to its last, and takes up one bit of the st
 
 import heapq
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
-from solvers.wumpus.frontier import NO_CLUE, Frontiers, Indices, ranks
+from solvers.wumpus.frontier import NO_CLUE, Frontiers, Indices
 
 # Small frontiers are swept side by side, so many at a time, with a bit for every clue. One with few
 # clues is small in any order. One with more is small if it has the bits and holds few states.
 _BATCH, _FEW_CLUES, _MOST_CLUES, _FEW_STATES = 2048, 18, 44, 4096
-# Roughly what a clue adds to a state once 0 to 3 of its rooms are swept: the later rooms are
-# mostly shared with other open clues, so fewer patterns arise.
-_BITS = np.array([0, 1, 0.8, 0.3])
-_STATES_WORTH_A_SEARCH = 4096
+# For a clue with 0 to 4 rooms, roughly what each room adds to the bits of a state. The later rooms
+# are mostly shared with other open clues, so fewer patterns arise.
+_GROWTH = np.array(
+    [[0, 0, 0, 0], [0, 0, 0, 0], [0, 0, 1, -1], [0, 1, -0.2, -0.8], [1, -0.2, -0.5, -0.3]]
+)
+_NO_ROOM = -1
+_STATES_WORTH_A_SEARCH, _HOPELESS = 4096, 10**8
 _DIRECTIONS = (1, 0), (0, 1), (1, 1), (1, -1), (3, 1), (1, 3)
 
 
@@ -68,10 +72,12 @@ def plan_alone(frontiers: Frontiers, group: int) -> Plan:
     rooms = frontiers.members(group)
     y, x, clues = frontiers.y[rooms], frontiers.x[rooms], frontiers.clues[:, rooms]
     orders = [np.lexsort((y, x, down * y + across * x)) for down, across in _DIRECTIONS]
-    costs = [_cost(clues[:, order]) for order in orders]
+    costs = [_cost(clues.take(order, 1)) for order in orders]
     if min(costs) > _STATES_WORTH_A_SEARCH * len(rooms):
-        orders += [_winding(clues, newest_first) for newest_first in (True, False)]
-        costs += [_cost(clues[:, order]) for order in orders[len(costs) :]]
+        for newest_first in (True, False):
+            if len(order := _winding(clues, newest_first)) == len(rooms):
+                orders.append(order)
+                costs.append(_cost(clues.take(order, 1)))
     rooms = rooms[orders[np.argmin(costs)]]
     part = frontiers.take(rooms)
     return Plan(rooms, part, _slots(part.clues))
@@ -88,51 +94,65 @@ def _along_longer_side(frontiers: Frontiers) -> Indices:
     return np.argsort(frontiers.group * (along.max() + 1) + along, kind="stable")
 
 
+def _rooms_of(clues: Indices) -> Indices:
+    """Shape (clues, 4): each clue's rooms, in order, after a `_NO_ROOM` for each that it lacks."""
+    # The row to spare, at the end, takes the sides that have `NO_CLUE`.
+    rooms = np.full((clues.max() + 2, 4), _NO_ROOM)
+    rooms[clues, np.arange(4)[:, None]] = np.arange(clues.shape[1])
+    return np.sort(rooms[:-1])
+
+
 def _cost(clues: Indices) -> float:
     """An estimate of the states in a whole sweep."""
-    room, side = np.nonzero(clues.T != NO_CLUE)
-    clue = clues[side, room]
-    before = ranks(clue)
-    after = np.where(before + 1 == np.bincount(clue)[clue], 0, before + 1)
-    bits = np.bincount(room, _BITS[after] - _BITS[before]).cumsum()
+    rooms = _rooms_of(clues)
+    growth = _GROWTH.take(np.count_nonzero(rooms != _NO_ROOM, axis=1), axis=0)
+    bits = np.bincount(rooms.ravel() - _NO_ROOM, growth.ravel()).cumsum()
     return float(np.exp2(np.minimum(bits, 500)).sum())
 
 
 def _winding(clues: Indices, newest_first: bool) -> Indices:
-    """Follow the frontier wherever it leads, always to the room that leaves fewest clues open."""
-    clues_of = _clues_of(clues)
-    waiting: dict[int, list[int]] = {}
-    for room, own in enumerate(clues_of):
-        for clue in own:
-            waiting.setdefault(clue, []).append(room)
+    """Follow the frontier wherever it leads, always to the room that leaves fewest clues open.
+
+    It stops short once so many have been open that no sweep could follow it.
+    """
+    rooms_of = _rooms_of(clues)
+
+    @cache
+    def clues_of(room: int) -> list[int]:
+        return [clue for clue in clues[:, room].tolist() if clue != NO_CLUE]
+
+    @cache
+    def waiting(clue: int) -> set[int]:
+        return set(rooms_of[clue].tolist()) - {_NO_ROOM}
+
     opened: set[int] = set()
     order: dict[int, None] = {}
-    queue = [(0, 0, 0)]
-    while queue:
+    queue, least_states = [(0, 0, 0)], 0.0
+    while queue and least_states < _HOPELESS:
         if (room := heapq.heappop(queue)[2]) in order:
             continue
         order[room] = None
-        opened.update(clues_of[room])
-        for clue in clues_of[room]:
-            waiting[clue].remove(room)
-        for other in {other for clue in clues_of[room] for other in waiting[clue]}:
-            growth = sum((c not in opened) - (len(waiting[c]) == 1) for c in clues_of[other])
+        for clue in clues_of(room):
+            waiting(clue).remove(room)
+            opened.add(clue)
+            if not waiting(clue):
+                opened.remove(clue)
+        least_states += 2 ** (len(opened) / 2)
+        for other in {other for clue in clues_of(room) for other in waiting(clue)}:
+            growth = sum((c not in opened) - (len(waiting(c)) == 1) for c in clues_of(other))
             heapq.heappush(queue, (growth, -len(order) if newest_first else len(order), other))
     return np.array(list(order))
 
 
 def _slots(clues: Indices) -> Indices:
     """Give each clue the lowest bit that is free when it opens."""
-    clues_of = _clues_of(clues)
-    last = {clue: room for room, own in enumerate(clues_of) for clue in own}
-    slot, free = {NO_CLUE: NO_CLUE}, list(range(len(last)))
-    for room, own in enumerate(clues_of):
-        slot |= {clue: heapq.heappop(free) for clue in own if clue not in slot}
-        for clue in own:
-            if last[clue] == room:
-                heapq.heappush(free, slot[clue])
-    return np.array([slot[clue] for clue in (*range(len(last)), NO_CLUE)])[clues]
-
-
-def _clues_of(clues: Indices) -> list[list[int]]:
-    return [[clue for clue in own if clue != NO_CLUE] for own in clues.T.tolist()]
+    rooms = _rooms_of(clues)
+    opens, closes = rooms.min(1, where=rooms != _NO_ROOM, initial=rooms.max()), rooms[:, -1]
+    slots, free = [NO_CLUE] * (len(rooms) + 1), list(range(len(rooms)))
+    # At each room, clues open before any close.
+    for event in np.concatenate([opens, closes]).argsort(kind="stable").tolist():
+        if event < len(rooms):
+            slots[event] = heapq.heappop(free)
+        else:
+            heapq.heappush(free, slots[event - len(rooms)])
+    return np.array(slots)[clues]

@@ -12,6 +12,7 @@ from operator import mul
 from typing import NamedTuple, Self
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from solvers.job import Job
 from solvers.wumpus.arithmetic import EXACT, Arithmetic, Weights
@@ -20,6 +21,7 @@ from solvers.wumpus.frontier import Frontiers
 from solvers.wumpus.states import COUNTING
 
 MAX_COUNTED_OTHERS = 64
+_TERMS_AT_ONCE = 65_536
 
 
 class NoWorld(Exception):
@@ -109,19 +111,20 @@ def _tree(frontiers: Sequence[Weights], using: Arithmetic) -> Job[list[list[Weig
 
 def _product(left: Weights, right: Weights, using: Arithmetic) -> Job[Weights]:
     short, long = sorted((left, right), key=len)
-    product = using.zeros(len(short) + len(long) - 1)
-    for pits in np.flatnonzero(short != using.zero):
-        part = product[pits : pits + len(long)]
-        using.plus(part, using.times(long, short[pits : pits + 1]), out=part)
-        yield COUNTING
-    return product
+    margin = using.zeros(len(short) - 1)
+    return _summed_out(np.concatenate([margin, long, margin]), short[::-1], using)
 
 
 def _summed_out(outside: Weights, sibling: Weights, using: Arithmetic) -> Job[Weights]:
     """From what lies outside a pair, what lies outside one of the two."""
     total = using.zeros(len(outside) - len(sibling) + 1)
-    for pits in np.flatnonzero(sibling != using.zero):
-        term = using.times(outside[pits : pits + len(total)], sibling[pits : pits + 1])
-        using.plus(total, term, out=total)
+    possible, at_once = np.flatnonzero(sibling != using.zero), _TERMS_AT_ONCE // len(sibling) + 1
+    if not len(possible):
+        return total
+    first, stop = possible[0], possible[-1] + 1
+    windows = sliding_window_view(outside, len(sibling))[:, first:stop]
+    for start in range(0, len(total), at_once):
+        terms = using.times(windows[start : start + at_once], sibling[first:stop])
+        total[start : start + at_once] = using.total(terms)[:, 0]
         yield COUNTING
     return total

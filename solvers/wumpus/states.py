@@ -82,7 +82,7 @@ def steps_of(plan: Plan, rules: Rules, most: int) -> Job[list[Step]]:
     if shift + len(sizes).bit_length() > 62:
         raise TooLarge
     possible = np.array([bool(weight) for weight in choices(rules)])
-    masks = _masks(plan)
+    masks, noisy = _masks(plan), rules.noisy
     # The largest frontiers come first, so those that go on after a step are the first so many.
     unfinished = np.searchsorted(-sizes, -np.arange(1, len(masks) + 1)).tolist()
     firsts = np.arange(len(sizes) + 1) << shift
@@ -95,7 +95,7 @@ def steps_of(plan: Plan, rules: Rules, most: int) -> Job[list[Step]]:
         # If this room is clear, a clue that it closes and that is still waiting has no pit.
         missed = closing & ~states
         choice = np.bitwise_count(missed)
-        if rules.noisy:
+        if noisy:
             choice += np.bitwise_count(missed & quiet) * (_BASE - 1)
         # A pit meets every clue beside it. A closed clue frees its bit for another.
         pit = ((states | touched) & ~closing) + one_pit

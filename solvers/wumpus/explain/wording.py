@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from solvers.names import counted
-from solvers.numbers import MAX_DIGITS, Number, Style, fraction_text, rounded
+from solvers.numbers import Number, Style, fraction_text, rounded
 from solvers.working import Cell, Words
 from solvers.wumpus.board import Room
 from solvers.wumpus.reasons import named
@@ -20,8 +20,6 @@ def cell(chance: Number, style: Style) -> Cell:
     heat = float(chance)
     if style.fractions and fraction_text(chance):
         return Cell(chance, heat)
-    if float(rounded(chance, MAX_DIGITS)) == 1:
-        return Cell("just under 1", heat)
     return Cell(chance, heat, significant=float(rounded(chance, style.digits)) in (0, 1))
 
 

@@ -118,7 +118,7 @@ def test_large_boards_get_short_workings():
 @pytest.mark.parametrize("chance", [1e-300, 1e-9, 0.004, 0.3, 0.5, 0.996, 1 - 1e-9, 1 - 1e-16])
 def test_a_possible_pit_never_prints_as_safe_or_certain(chance, digits):
     shown = cell(chance, Style(digits)).text(Style(digits))
-    assert shown == "just under 1" or 0 < float(shown.replace("−", "-")) < 1
+    assert shown == "≈1" or 0 < float(shown.replace("−", "-")) < 1
 
 
 def test_curves_pass_through_the_answers():
