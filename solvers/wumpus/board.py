@@ -21,6 +21,7 @@ VISITED, BREEZY, SMELLY = "obsx", "bx", "sx"
 MAX_ROOMS = 1024 * 1024
 
 _NOT_A_MARK = re.compile(f"[^{''.join(MARKS)}]")
+_TIDY = str.maketrans("?", ".", " ")
 _KEY = "Use . (unvisited), o (quiet), b (breeze), s (stench), x (both) or p (known pit)."
 
 
@@ -48,7 +49,7 @@ class Board:
         """A line per row and a character per room. Spaces and case don't matter; # is a comment."""
         # Word processors turn three dots into an ellipsis, which this turns back.
         text = unicodedata.normalize("NFKC", text.removeprefix("\ufeff"))
-        lines = text.lower().replace("?", ".").splitlines()
+        lines = text.lower().translate(_TIDY).splitlines()
         rows = ("".join(line.partition("#")[0].split()) for line in lines)
         numbered = {number: row for number, row in enumerate(rows, 1) if row}
         _check(numbered)

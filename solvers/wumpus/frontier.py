@@ -1,6 +1,7 @@
 """The doubtful rooms next to clues, split into frontiers that share no clue."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self, TypeAlias
 
 import numpy as np
@@ -52,16 +53,20 @@ class Frontiers:
         order = label[lead].argsort(kind="stable")
         return cls(y[order], x[order], label[lead][order], clues[:, order], breezy[:, order])
 
-    @property
+    @cached_property
     def sizes(self) -> Indices:
         return np.bincount(self.group)
 
-    @property
+    @cached_property
     def starts(self) -> Indices:
-        return self.group.searchsorted(np.arange(len(self)))
+        return self.sizes.cumsum() - self.sizes
+
+    @cached_property
+    def clue_counts(self) -> Indices:
+        return np.maximum.reduceat(self.clues.max(0), self.starts) + 1
 
     def __len__(self) -> int:
-        return int(self.group[-1]) + 1 if len(self.group) else 0
+        return len(self.sizes)
 
     def take(self, rooms: Indices) -> Self:
         """Whole frontiers, with their rooms in this order, and numbered afresh."""

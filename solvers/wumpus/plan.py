@@ -48,7 +48,7 @@ def plans(frontiers: Frontiers) -> Iterator[Plan]:
     if not len(frontiers):
         return
     straight = _along_longer_side(frontiers)
-    clues = np.maximum.reduceat(frontiers.clues.max(0), frontiers.starts) + 1
+    clues = frontiers.clue_counts
     costs = {
         group: _cost(frontiers.clues[:, straight[frontiers.members(group)]])
         for group in np.flatnonzero(clues > _FEW_CLUES).tolist()
@@ -57,7 +57,7 @@ def plans(frontiers: Frontiers) -> Iterator[Plan]:
     for group in sorted(large, key=lambda group: -costs[group]):
         yield plan_alone(frontiers, group)
 
-    sizes = frontiers.sizes
+    sizes = frontiers.sizes.copy()
     sizes[large] = 0
     # Sorted by size, a batch has few steps that only some of its frontiers need.
     order = straight[np.argsort(-sizes[frontiers.group], kind="stable")][: sizes.sum()]
@@ -94,7 +94,7 @@ def _along_longer_side(frontiers: Frontiers) -> Indices:
     return np.argsort(frontiers.group * (along.max() + 1) + along, kind="stable")
 
 
-def _rooms_of(clues: Indices) -> Indices:
+def rooms_of(clues: Indices) -> Indices:
     """Shape (clues, 4): each clue's rooms, in order, after a `_NO_ROOM` for each that it lacks."""
     # The row to spare, at the end, takes the sides that have `NO_CLUE`.
     rooms = np.full((clues.max() + 2, 4), _NO_ROOM)
@@ -104,7 +104,7 @@ def _rooms_of(clues: Indices) -> Indices:
 
 def _cost(clues: Indices) -> float:
     """An estimate of the states in a whole sweep."""
-    rooms = _rooms_of(clues)
+    rooms = rooms_of(clues)
     growth = _GROWTH.take(np.count_nonzero(rooms != _NO_ROOM, axis=1), axis=0)
     bits = np.bincount(rooms.ravel() - _NO_ROOM, growth.ravel()).cumsum()
     return float(np.exp2(np.minimum(bits, 500)).sum())
@@ -115,7 +115,7 @@ def _winding(clues: Indices, newest_first: bool) -> Indices:
 
     It stops short once so many have been open that no sweep could follow it.
     """
-    rooms_of = _rooms_of(clues)
+    rooms = rooms_of(clues)
 
     @cache
     def clues_of(room: int) -> list[int]:
@@ -123,7 +123,7 @@ def _winding(clues: Indices, newest_first: bool) -> Indices:
 
     @cache
     def waiting(clue: int) -> set[int]:
-        return set(rooms_of[clue].tolist()) - {_NO_ROOM}
+        return set(rooms[clue].tolist()) - {_NO_ROOM}
 
     opened: set[int] = set()
     order: dict[int, None] = {}
@@ -146,7 +146,7 @@ def _winding(clues: Indices, newest_first: bool) -> Indices:
 
 def _slots(clues: Indices) -> Indices:
     """Give each clue the lowest bit that is free when it opens."""
-    rooms = _rooms_of(clues)
+    rooms = rooms_of(clues)
     opens, closes = rooms.min(1, where=rooms != _NO_ROOM, initial=rooms.max()), rooms[:, -1]
     slots, free = [NO_CLUE] * (len(rooms) + 1), list(range(len(rooms)))
     # At each room, clues open before any close.

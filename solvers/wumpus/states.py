@@ -23,7 +23,7 @@ from numpy.typing import NDArray
 
 from solvers.job import Job, Progress
 from solvers.wumpus.frontier import NO_CLUE, Indices
-from solvers.wumpus.plan import Plan
+from solvers.wumpus.plan import Plan, rooms_of
 from solvers.wumpus.rules import Rules
 
 Places: TypeAlias = NDArray[np.unsignedinteger[Any]]
@@ -82,16 +82,18 @@ def steps_of(plan: Plan, rules: Rules, most: int) -> Job[list[Step]]:
     if shift + len(sizes).bit_length() > 62:
         raise TooLarge
     possible = np.array([bool(weight) for weight in choices(rules)])
-    masks, noisy = _masks(plan), rules.noisy
+    masks, first_rooms, noisy = _masks(plan), plan.frontiers.starts, rules.noisy
+    as_wide = _steps_as_wide(masks[:, : sizes[0]])
     # The largest frontiers come first, so those that go on after a step are the first so many.
-    unfinished = np.searchsorted(-sizes, -np.arange(1, len(masks) + 1)).tolist()
+    unfinished = np.searchsorted(-sizes, -np.arange(1, sizes[0] + 1)).tolist()
     firsts = np.arange(len(sizes) + 1) << shift
     states, starts, steps = firsts[:-1], np.arange(len(sizes) + 1), []
-    for own, left, as_wide in zip(masks, unfinished, _steps_as_wide(masks), strict=True):
-        if len(states) * as_wide > most or len(states) > MAX_STATES_AT_ONCE:
+    for turn, left in enumerate(unfinished):
+        if len(states) * as_wide[turn] > most or len(states) > MAX_STATES_AT_ONCE:
             raise TooLarge
         most -= len(states)
-        touched, closing, quiet = own.take(states >> shift, 1) if len(sizes) > 1 else own
+        rooms = first_rooms.take(states >> shift) + turn if len(sizes) > 1 else [turn]
+        touched, closing, quiet = masks.take(rooms, 1)
         # If this room is clear, a clue that it closes and that is still waiting has no pit.
         missed = closing & ~states
         choice = np.bitwise_count(missed)
@@ -111,26 +113,21 @@ def steps_of(plan: Plan, rules: Rules, most: int) -> Job[list[Step]]:
 
 
 def _masks(plan: Plan) -> Indices:
-    """By step and frontier: the bits that the room touches, those it closes, and the quiet ones."""
-    frontiers, turn = plan.frontiers, plan.turns
+    """Shape (3, rooms): the bits that each room touches, those it closes, and the quiet ones."""
+    frontiers = plan.frontiers
     present = frontiers.clues != NO_CLUE
-    clue = (frontiers.clues + frontiers.group * (frontiers.clues.max() + 1))[present]
-    when = np.broadcast_to(turn, present.shape)[present]
-    last = np.zeros(clue.max() + 1, np.intp)
-    np.maximum.at(last, clue, when)
-    closing = np.zeros_like(present)
-    closing[present] = last[clue] == when
+    # Here each frontier's clues are numbered after those of the frontiers before it.
+    earlier = frontiers.clue_counts.cumsum() - frontiers.clue_counts
+    clues = np.where(present, frontiers.clues + earlier[frontiers.group], NO_CLUE)
+    closing = rooms_of(clues)[:, -1].take(clues) == np.arange(len(plan.rooms))
     bits = present << np.maximum(plan.slots, 0)
-    masks = np.zeros((turn.max() + 1, 3, len(frontiers)), np.intp)
-    for kind, sides in enumerate((present, closing, ~frontiers.breezy)):
-        masks[turn, kind, frontiers.group] = (bits * sides).sum(0)
-    return masks
+    return np.array([(bits * sides).sum(0) for sides in (present, closing, ~frontiers.breezy)])
 
 
 def _steps_as_wide(masks: Indices) -> list[int]:
     """For each step, how many from there on start with at least as many clues open."""
     held, widths = 0, []
-    for touched, closing in masks[:, :2, 0].tolist():
+    for touched, closing in zip(*masks[:2].tolist(), strict=True):
         widths.append(held.bit_count())
         held = (held | touched) & ~closing
     later, counts = [0] * (max(widths) + 1), []
