@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 from solvers.counts import Floats
 from solvers.errors import Ambiguous, Choice, InputError
 from solvers.names import listed
-from tui.files.labels import is_missing
 from tui.files.numerals import any_number, is_number
 from tui.files.plan import Plan
 from tui.files.raw import Block
@@ -57,7 +56,7 @@ class Amounts:
         others = [j for j in range(len(plan.names)) if j != self.weight and not plan.rules[j].bins]
         for names, fits in ((COUNT_NAMES, _mostly_numbers), (PROBABILITY_NAMES, _shares)):
             named = [j for j in others if plan.names[j].casefold() in names]
-            found = [j for j in named if len(plan.names) > 1 and fits(plan.table.sampled(j))]
+            found = [j for j in named if len(plan.names) > 1 and fits(self._answers(j))]
             if len(found) > 1:
                 options = [plan.names[j] for j in found]
                 raise Ambiguous(
@@ -68,6 +67,9 @@ class Amounts:
             if found:
                 return found[0]
         return None
+
+    def _answers(self, column: int) -> list[str]:
+        return list(filter(self.plan.rules[column].answer, self.plan.table.sampled(column)))
 
     def of(self, block: Block, left_out: Counter[str]) -> Floats:
         """Each row's amount; NaN for those that have none, which are added to `left_out`."""
@@ -113,8 +115,7 @@ def _empty(block: Block, rows: NDArray[np.bool_]) -> bool:
 
 def _mostly_numbers(cells: Sequence[str]) -> bool:
     """One slip, such as `<5` or `12a`, must not turn a table of counts into a list of people."""
-    answers = [cell for cell in cells if not is_missing(cell)]
-    return sum(map(is_number, answers)) >= len(answers) / 2
+    return sum(map(is_number, cells)) >= len(cells) / 2
 
 
 def _shares(cells: Sequence[str]) -> bool:

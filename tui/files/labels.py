@@ -21,7 +21,8 @@ MISSING_TEXTS = {
 }
 TOTAL = re.compile(r"(?i)((grand|row|column|col|sub)[ -]?)?totals?:?")
 _PERHAPS_TOTAL = re.compile(
-    r"(?i)all|sum|overall|σ|(?:eind)?totaal|total[et]?(?: \w+)?|(?P<of>.+) total"
+    r"(?i)all|sum|overall|σ|(?:eind)?totaal|total[et]|(?P<of>.+) total"
+    r"|total (?:général|general|geral|result)|totale complessivo"
     r"|gesamt(?:ergebnis|summe)?|insgesamt|summ[ae]|razem|(?:общий )?итого?|всего"
     r"|[合総总總][計计]|총?합계"
 )

@@ -12,6 +12,7 @@ from tui.files.labels import Rules
 from tui.files.numerals import NumberReader
 from tui.files.raw import RawTable
 from tui.files.reading import Reading, Rule, items
+from tui.files.saved import PLAIN_LEVELS
 
 
 class Plan:
@@ -104,6 +105,7 @@ class Plan:
 
     def _add_rules(self) -> None:
         for rules in self.rules:
+            rules.decide(PLAIN_LEVELS if self.table.like_a_save else (), missing=False)
             rules.decide(self.reading.missing, missing=True)
             rules.decide(self.reading.keep, missing=False)
         for option in ("missing_in", "keep_in"):

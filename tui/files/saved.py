@@ -1,6 +1,6 @@
-"""The exact form of a saved table, for counts that plain CSV would not give back unchanged.
+"""The forms of a saved table, which must open unchanged in every later release.
 
-Files in this form must open in every later release.
+It is plain CSV, or has a marker on top if that would not give the counts back.
 """
 
 import re
@@ -12,6 +12,12 @@ from solvers.counts import Kind
 MARKER = re.compile(
     r"# probtui table of (?P<kind>counts|weights|probabilities)(?P<mark>[,;\t]?).*\n"
 )
+
+PLAIN_HEADINGS = ("count", "p")
+PLAIN_LEVELS = ("<NA>", "\\N")
+PLAIN_TOTALS = ("all", "sum", "overall", "σ", "gesamt", "summe", "totaal", "totale")
+"""A save is plain CSV wherever its own release read that rightly, so such files must go on being
+read as version 0.1 read them: with these as levels, and no other words for a total but `Total`."""
 
 
 def marker(kind: Kind) -> str:

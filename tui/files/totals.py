@@ -11,24 +11,31 @@ from solvers.names import tidy
 from solvers.query.language import Term
 from tui.files.labels import TOTAL, is_total, subtotal_of
 from tui.files.plan import Plan
+from tui.files.saved import PLAIN_TOTALS
 from tui.files.tally import Tallied
 
+Labels: TypeAlias = Mapping[int, Sequence[str]]
 Marks: TypeAlias = Mapping[int, Sequence[int]]
 """The codes, by column, of the spellings that mark rows of totals."""
 
 _MOST_CHECKED = 2000
 
 
-def total_codes(rows: Tallied, spellings: Mapping[int, Sequence[str]], plan: Plan) -> Marks:
+def total_codes(rows: Tallied, spellings: Labels, plan: Plan) -> Marks:
     """Of the labels that are worded like totals, if their rows add up."""
     labels = {j: list(map(tidy, texts)) for j, texts in spellings.items()}
+    sure = _marks(labels, plan, TOTAL.fullmatch)
+    if plan.table.like_a_save and _saved_as_levels(rows, labels, plan, sure):
+        if 0 < marked(rows, sure).sum() < len(rows) and not _first_fault(rows, labels, sure):
+            raise _level_or_total(labels, sure, plan)
+        return {}
     marks = _marks(labels, plan, is_total)
     if _first_fault(rows, labels, marks):  # Words such as `All` were levels, then.
-        marks = _marks(labels, plan, TOTAL.fullmatch)
+        marks = sure
     totals = marked(rows, marks)
     if totals.all() or not totals.any():
         return {}
-    j, label = next((j, labels[j][code]) for j, codes in marks.items() for code in codes)
+    label = next(labels[j][code] for j, codes in marks.items() for code in codes)
     if fault := _first_fault(rows, labels, marks):
         raise _doubt(
             f"In {plan.table.name}, {fault}.",
@@ -38,18 +45,11 @@ def total_codes(rows: Tallied, spellings: Mapping[int, Sequence[str]], plan: Pla
             [],
         )
     if label.casefold() == "all" and totals.sum() == 1 and len(spellings) == 1:
-        without = (*plan.reading.where, str(Term(plan.names[j], "!=", (label,))))
-        raise _doubt(
-            f"In {plan.table.name}, is '{label}' a level, or the total of the others?",
-            f"Give --keep {label} for a level; to drop it, add --where '{without[-1]}' as well.",
-            label,
-            plan,
-            [Choice("It is their total", {"where": without})],
-        )
+        raise _level_or_total(labels, marks, plan)
     return {j: codes for j, codes in marks.items() if codes}
 
 
-def check_no_rollup(rows: Tallied, spellings: Mapping[int, Sequence[str]], plan: Plan) -> None:
+def check_no_rollup(rows: Tallied, spellings: Labels, plan: Plan) -> None:
     """A database's ROLLUP gives each total a row with NULLs, which would pass for missing."""
     labels = {j: list(map(tidy, texts)) for j, texts in spellings.items()}
     spelt_out = any("NULL" in texts for texts in labels.values())
@@ -75,9 +75,28 @@ def marked(rows: Tallied, marks: Marks) -> NDArray[np.bool_]:
     return found
 
 
-def _marks(
-    labels: Mapping[int, Sequence[str]], plan: Plan, worded: Callable[[str], object]
-) -> Marks:
+def _saved_as_levels(rows: Tallied, labels: Labels, plan: Plan, sure: Marks) -> bool:
+    """Whether version 0.1 found no totals here, and so may have saved this very file."""
+    marks = _marks(labels, plan, lambda s: TOTAL.fullmatch(s) or s.casefold() in PLAIN_TOTALS)
+    if not 0 < marked(rows, marks).sum() < len(rows):
+        return True
+    doubtful = all(codes[0] not in sure[j] for j, codes in marks.items() if codes)
+    return doubtful and bool(_first_fault(rows, labels, marks))
+
+
+def _level_or_total(labels: Labels, marks: Marks, plan: Plan) -> Ambiguous:
+    found = [(plan.names[j], labels[j][code]) for j, codes in marks.items() for code in codes]
+    label, others = found[0][1], ", ".join(str(Term(name, "!=", (text,))) for name, text in found)
+    return _doubt(
+        f"In {plan.table.name}, is '{label}' a level, or the total of the others?",
+        f"Give --keep {label} for a level; to drop it, add --where '{others}' as well.",
+        label,
+        plan,
+        [Choice("It is their total", {"where": (*plan.reading.where, others)})],
+    )
+
+
+def _marks(labels: Labels, plan: Plan, worded: Callable[[str], object]) -> Marks:
     return {
         j: [
             code
@@ -90,7 +109,7 @@ def _marks(
     }
 
 
-def _first_fault(rows: Tallied, labels: Mapping[int, Sequence[str]], marks: Marks) -> str:
+def _first_fault(rows: Tallied, labels: Labels, marks: Marks) -> str:
     """A marked row that does not add up, in words; or nothing."""
     totals = marked(rows, marks)
     for row in np.flatnonzero(totals)[:_MOST_CHECKED]:
@@ -108,7 +127,7 @@ def _sums(
     rows: Tallied,
     counted: NDArray[np.bool_],
     row: Any,
-    labels: Mapping[int, Sequence[str]],
+    labels: Labels,
     marks: Marks,
 ) -> list[float]:
     """What a total may cover: a blank cell beside it means either a missing answer, or any."""

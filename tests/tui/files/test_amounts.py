@@ -140,7 +140,12 @@ def test_a_level_called_total_or_all(read):
         read("damage,count\nNone,3\nPartial,5\nTotal,2\n")
     assert read("damage,count\nNone,3\nPartial,5\nTotal,2\n", keep=("total",)).n == 10
     assert read("eaten,count\nNone,3\nSome,5\nAll,2\n").n == 10
-    assert read("eaten,count\nNone,3\nSome,5\nAll,2\nTotal,10\n").n == 10
+    assert read("eaten,n\nNone,3\nSome,5\nAll,2\nTotal,10\n").n == 10
+    assert read("damage,n\nPartial,5\nTotal loss,5\n").n == 10
+    # The first release could have saved this one, with Total as a level.
+    with pytest.raises(Ambiguous, match="'Total' a level") as doubt:
+        read(text := "eaten,count\nNone,3\nSome,5\nAll,2\nTotal,10\n")
+    assert [read(text, **choice.changes).n for choice in doubt.value.choices] == [20, 10]
     assert read("eaten,when\nAll,am\nSome,pm\nAll,am\nAll,\n").n == 4
     with pytest.raises(Ambiguous) as doubt:
         read(text := "eaten,count\nNone,3\nSome,5\nAll,8\n")

@@ -67,3 +67,20 @@ def test_a_table_is_not_saved_under_another_formats_name(tmp_path):
     with pytest.raises(InputError, match="plain text"):
         save(Document(reopened("survey")), tmp_path / "book.xlsx")
     assert not (tmp_path / "book.xlsx").exists()
+
+
+@pytest.mark.parametrize(
+    "levels",
+    [
+        {"<NA>": 2, "\\N": 3, "yes": 5},
+        {"a": 2, "b": 3, "合計": 5},
+        {"North": 4, "North Total": 4},
+        {"All": 12, "total": 19, "none": 1},
+    ],
+)
+def test_plain_saves_of_the_first_release_keep_every_level(file, levels):
+    text = "A,count\n" + "".join(f"{level},{count}\n" for level, count in levels.items())
+    rows = [[code] for code in range(len(levels))]
+    assert reopened(file(text)) == Counts.tally(
+        [Variable("A", (*levels,))], rows, [*levels.values()]
+    )

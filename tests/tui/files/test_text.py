@@ -458,3 +458,8 @@ def test_a_first_respondent_may_answer_with_dashes_or_a_question(read):
 def test_surveymonkey_without_its_own_columns(read):
     found = read("Cook?,Meals,\nResponse,Lunch,Dinner\n" + "Yes,Lunch,\nNo,,Dinner\n" * 2)
     assert (found.n, found.names) == (4, ("Cook?", "Meals: Lunch", "Meals: Dinner"))
+
+
+def test_an_aligned_header_is_no_title_though_the_first_row_is_unusual(read):
+    text = "city    ok\nBern    maybe\n" + "Rome    yes\nOslo    no\n" * 4
+    assert read(text).names == ("city", "ok")

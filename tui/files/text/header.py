@@ -6,6 +6,7 @@ from solvers.errors import Ambiguous, Choice
 from solvers.names import listed
 from tui.files.aside import are_row_numbers, is_timestamp
 from tui.files.numerals import is_number
+from tui.files.text.aligned import WIDE_GAP
 from tui.files.text.dialect import Dialect
 from tui.files.text.head import Head
 from tui.files.text.layout import header_cells
@@ -60,13 +61,13 @@ def _is_repeated_header(head: Head, row: int) -> bool:
     return all(head.below(row, j).count(cell) == copies for j, cell in head.answers(row))
 
 
-def check_not_a_title(head: Head, row: int, dialect: Dialect, name: str) -> None:
+def check_not_a_title(head: Head, row: int, text: str, dialect: Dialect, name: str) -> None:
     """Ask, if what seems to be the header may stand above the real one."""
     if row + 1 == len(head.rows) or head.underlined(row) or extra_headers(head, row):
         return
     first, second = header_cells(head, row), head.rows[row + 1]
-    if dialect.splitter:  # Spaces split a title as well as any other line.
-        suspect = True
+    if dialect.splitter:  # Single spaces split a title as well as any other line.
+        suspect = not WIDE_GAP.search(text.split("\n", head.line(row))[head.line(row) - 1])
     else:
         coded = all(re.match(r"Q\d", cell) for cell in first) and all(" " in c for c in second)
         asks = any(cell.endswith("?") for cell in second) and not any(map(is_timestamp, second))

@@ -10,7 +10,7 @@ from solvers.errors import InputError
 from tui.files.limits import MAX_RECORD_BYTES, check_width
 from tui.files.raw import Pass, RawTable
 from tui.files.reading import Reading
-from tui.files.saved import MARKER, unescaped
+from tui.files.saved import MARKER, PLAIN_HEADINGS, unescaped
 from tui.files.source import Source
 from tui.files.text import chunks
 from tui.files.text.body import Body
@@ -45,9 +45,13 @@ def open_text(source: Source, reading: Reading) -> RawTable:
     head, ending = _head(text, dialect, skip, whole, name)
     top = table_start(head) if reading.skip is None else 0
     names = two_way_names(head, top, reading, name)
-    header = bool(names) or _is_named(head, top, dialect, reading, name)
+    header = bool(names) or _is_named(head, top, text, dialect, reading, name)
     body = Body(source, decoder, dialect, lay_out(head, top, header, dialect, name), ending)
-    return melted(body, names) if names else body.table()
+    if names:
+        return melted(body, names)
+    first_line = text.partition("\n")[0]
+    like_a_save = body.layout.start == 2 and first_line.rpartition(",")[2] in PLAIN_HEADINGS
+    return replace(body.table(), like_a_save=like_a_save)
 
 
 def _head(text: str, dialect: Dialect, skip: int, whole: bool, name: str) -> tuple[Head, Ending]:
@@ -64,12 +68,14 @@ def _head(text: str, dialect: Dialect, skip: int, whole: bool, name: str) -> tup
     return head, ending
 
 
-def _is_named(head: Head, top: int, dialect: Dialect, reading: Reading, name: str) -> bool:
+def _is_named(
+    head: Head, top: int, text: str, dialect: Dialect, reading: Reading, name: str
+) -> bool:
     if reading.header is not None:
         return reading.header
     named = has_header(head, top, name)
     if named and reading.skip is None:
-        check_not_a_title(head, top, dialect, name)
+        check_not_a_title(head, top, text, dialect, name)
     return named
 
 
