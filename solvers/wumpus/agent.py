@@ -45,7 +45,7 @@ def advise(game: Game, solution: Solution, style: Style | None = None) -> Advice
     style = style or Style()
     chance = cell(solution.chance(goal, "danger"), style).text(style)
     why = f"its risk of {chance} is the least" if risk else "it is certainly safe"
-    caution = " Climbing out would score better on average." * bool(risk >= _EVEN_ODDS)
+    caution = " Climbing out would score better on average." if risk >= _EVEN_ODDS else ""
     return Advice(f"Go to {goal}: {why}.{caution}", goal, game.face(routes[goal]).forward())
 
 
@@ -61,5 +61,6 @@ def _routes(game: Game) -> dict[Room, Facing]:
         for facing in map(game.facing.turned, (0, 1, -1, 2)):
             if (ahead := facing.ahead(room)) in board and ahead not in routes:
                 routes[ahead] = facing if room == game.at else routes[room]
-                queue += [ahead] * (board[ahead] in VISITED)
+                if board[ahead] in VISITED:
+                    queue.append(ahead)
     return routes

@@ -17,7 +17,7 @@ MARKS = {
     "x": "breeze and stench",
     "p": "known pit",
 }
-VISITED, BREEZY, SMELLY = "obsx", "bx", "sx"
+VISITED, BREEZY, SMELLY, FRESH = "obsx", "bx", "sx", "ob"
 MAX_ROOMS = 1024 * 1024
 
 _NOT_A_MARK = re.compile(f"[^{''.join(MARKS)}]")

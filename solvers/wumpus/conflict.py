@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from solvers.errors import InputError
 from solvers.job import Job
 from solvers.names import counted, listed
-from solvers.wumpus.board import SMELLY, VISITED, Board, Room
+from solvers.wumpus.board import FRESH, SMELLY, VISITED, Board, Room
 from solvers.wumpus.deduction import Deduction, deduce
 from solvers.wumpus.hunt import Hunt
 from solvers.wumpus.masks import beside, rooms_in
@@ -75,17 +75,17 @@ def _pit_conflicts(board: Board, rules: Rules, deduction: Deduction) -> Iterator
 def _wumpus_conflicts(board: Board, stenches: list[Room]) -> Iterator[Impossible]:
     def ruled_out_by(lair: Room) -> list[Room]:
         around = board.beside(lair)
-        fresh = [room for room in around if board[room] in "ob"]
+        fresh = [room for room in around if board[room] in FRESH]
         # Of any 14 stenches, one is too far from this lair's own stench to share a wumpus.
         far = [room for room in stenches[:14] if room not in around]
-        return [lair] * (board[lair] in VISITED) + fresh + far
+        return [lair, *fresh, *far] if board[lair] in VISITED else fresh + far
 
     for room in stenches:
         others = fewest(board.beside(room), ruled_out_by)
         cause = f"{room} has a stench, but no room beside it can hold the one wumpus"
         given = [
             f"{other} {'has a stench too' if board[other] in SMELLY else 'has no stench'}"
-            + " and was visited" * (other in board.beside(room))
+            + (" and was visited" if other in board.beside(room) else "")
             for other in others
         ]
         yield Impossible([room, *others], f"{cause}: {listed(given)}." if given else f"{cause}.")

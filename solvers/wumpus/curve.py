@@ -69,44 +69,29 @@ def _by_prior(solution: Solution, rooms: list[Room]) -> Job[Curves]:
         rules = replace(solution.rules, prior=Fraction(1, 2))
         solution = yield from solving(solution.board, rules, partly=True)
     found: Curves = {room: {} for room in rooms}
-    for group in {solution.group(room) for room in rooms}:
-        own = [room for room in rooms if solution.group(room) == group]
-        if group is None:
-            for room in own:
-                other = solution.others[solution.board.index(room)]
-                found[room] = {
-                    float(p): float(p) if other else _pit(solution, room) for p in _PRIORS
-                }
-            continue
+    for room in rooms:
+        if solution.others[solution.board.index(room)]:
+            found[room] = {float(prior): float(prior) for prior in _PRIORS}
+        elif solution.group(room) is None:
+            found[room] = {float(prior): _pit(solution, room) for prior in _PRIORS}
+    for group, own in _by_frontier(solution, rooms).items():
         sweep, steps = yield from _swept(solution, group, own)
         for prior in _PRIORS:
             rules = replace(solution.rules, prior=prior)
             using = safe_arithmetic(sweep.plan, rules)
             chances = yield from sweep.chances_at(steps, using.of(choices(rules)), using)
-            for room, step in zip(own, steps, strict=True):
+            for step, room in steps.items():
                 found[room][float(prior)] = chances[step]
     return found
 
 
 def _by_pits(solution: Solution, rooms: list[Room], now: int) -> Job[Curves]:
-    """The frontiers' weights by their number of pits serve for every number in the cave."""
     if not solution.complete:
         raise InputError(too_large(solution))
-    deduction, inside = solution.deduction, dict(enumerate(solution.tally.inside))
+    whole, with_pit = yield from _weights_by_pits(solution, rooms)
+    deduction = solution.deduction
     least = int(deduction.certain.sum())
     numbers = np.linspace(least, least + deduction.doubtful.sum(), _STEPS + 1).round().astype(int)
-
-    own = {
-        group: inside.pop(group) for group in set(map(solution.group, rooms)) if group is not None
-    }
-    rest = yield from combined(list(inside.values()), LOGS)
-    whole = yield from combined([*own.values(), rest], LOGS)
-    with_pit = {}
-    for group in own:
-        members = [room for room in rooms if solution.group(room) == group]
-        for room, weights in (yield from _with_pit(solution, group, members)).items():
-            with_pit[room] = yield from combined([*(own | {group: weights}).values(), rest], LOGS)
-
     found: Curves = {room: {} for room in rooms}
     for pits in sorted({*numbers.tolist(), now}):
         quota = Quota.of(pits, deduction, solution.frontiers)
@@ -123,25 +108,39 @@ def _by_pits(solution: Solution, rooms: list[Room], now: int) -> Job[Curves]:
     return found
 
 
-def _with_pit(solution: Solution, group: int, rooms: list[Room]) -> Job[dict[Room, Weights]]:
-    """For each room, the weight of its frontier's worlds with a pit there, by number of pits."""
-    sweep, steps = yield from _swept(solution, group, rooms)
-    weights, found = LOGS.of(choices(solution.rules)), {}
-    for room, step in zip(rooms, steps, strict=True):
-        _, ends = yield from sweep.forward(weights, LOGS, pit_at=step)
-        found[room] = LOGS.zeros(len(sweep.steps) + 1)
-        found[room][sweep.endings[1]] = ends
-    return found
+def _weights_by_pits(
+    solution: Solution, rooms: list[Room]
+) -> Job[tuple[Weights, dict[Room, Weights]]]:
+    """By number of pits, in logs: all the frontiers' worlds, and those with a pit in each room."""
+    inside, concerned = dict(enumerate(solution.tally.inside)), _by_frontier(solution, rooms)
+    parts = {group: inside.pop(group) for group in concerned}
+    rest = yield from combined(list(inside.values()), LOGS)
+    weights, with_pit = LOGS.of(choices(solution.rules)), {}
+    for group, own in concerned.items():
+        sweep, steps = yield from _swept(solution, group, own)
+        for step, room in steps.items():
+            part = LOGS.zeros(len(parts[group]))
+            _, part[sweep.endings[1]] = yield from sweep.forward(weights, LOGS, pit_at=step)
+            with_pit[room] = yield from combined([*(parts | {group: part}).values(), rest], LOGS)
+    return (yield from combined([*parts.values(), rest], LOGS)), with_pit
 
 
-def _swept(solution: Solution, group: int, rooms: list[Room]) -> Job[tuple[Sweep, list[int]]]:
-    """One frontier's sweep, and the steps at which it decides these rooms."""
+def _by_frontier(solution: Solution, rooms: list[Room]) -> dict[int, list[Room]]:
+    groups: dict[int, list[Room]] = {}
+    for room in rooms:
+        if (group := solution.group(room)) is not None:
+            groups.setdefault(group, []).append(room)
+    return groups
+
+
+def _swept(solution: Solution, group: int, rooms: list[Room]) -> Job[tuple[Sweep, dict[int, Room]]]:
+    """One frontier's sweep, and these of its rooms by the step that decides them."""
     if solution.chance(rooms[0]) is None:
         raise InputError(too_large(solution, rooms[0]))
     plan = plan_alone(solution.frontiers, group)
     order = plan.frontiers.rooms(solution.board.height)
     sweep = yield from Sweep.of(plan, solution.rules, MAX_STATES)
-    return sweep, [order.index(room) for room in rooms]
+    return sweep, {order.index(room): room for room in rooms}
 
 
 def _pit(solution: Solution, room: Room) -> float:

@@ -59,7 +59,7 @@ class Frontiers:
 
     @cached_property
     def starts(self) -> Indices:
-        return self.sizes.cumsum() - self.sizes
+        return self.group.searchsorted(np.arange(len(self)))
 
     @cached_property
     def clue_counts(self) -> Indices:

@@ -9,7 +9,7 @@ from solvers.errors import InputError
 from solvers.job import Job, Progress
 from solvers.names import counted, listed
 from solvers.numbers import Number
-from solvers.wumpus.board import Board, Room, mark_for
+from solvers.wumpus.board import FRESH, SMELLY, Board, Room, mark_for
 from solvers.wumpus.rules import Rules
 from solvers.wumpus.solution import Solution
 from solvers.wumpus.solver import solving
@@ -18,7 +18,7 @@ START = Room(1, 1)
 MAX_SIDE = 32
 GOLD, DEATH, ACTION, ARROW = 1000, -1000, -1, -10
 
-_WITHOUT_STENCH = str.maketrans("sx", "ob")
+_WITHOUT_STENCH = str.maketrans(SMELLY, FRESH)
 
 
 class Facing(Enum):
@@ -125,7 +125,7 @@ class Game:
         room, known = self.facing.ahead(self.at), self.known
         if self.over or room not in known.board:
             return self._act(news="Bump! That is the wall.")
-        first_time = ((room, known),) * (known.board[room] == ".")
+        first_time = ((room, known),) if known.board[room] == "." else ()
         moved = self._act(at=room, ventures=self.ventures + first_time)
         if room in self.cave.pits:
             return moved._ended(DEATH, f"You fell into the pit in {room}.")
@@ -154,7 +154,7 @@ class Game:
         if self.over or self.at != START:
             return self._act(news=f"The only way out is from {START}.")
         news = f"You climbed out {'with the gold!' if self.has_gold else 'without the gold.'}"
-        return self._act()._ended(GOLD * self.has_gold, news)
+        return self._act()._ended(GOLD if self.has_gold else 0, news)
 
     def resign(self) -> Self:
         return self if self.over else self._ended(0, "You gave up.")

@@ -12,7 +12,8 @@ from solvers.wumpus.masks import beside, marked, neighbours, rooms_in
 
 @dataclass(frozen=True)
 class Hunt:
-    """
+    """What the stenches, and in a game the arrow, say of the wumpus.
+
     Attributes:
         lairs: the unvisited rooms that fit the stenches. The wumpus may share a room with a pit.
         stenches: the rooms where one was felt.

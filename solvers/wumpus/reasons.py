@@ -35,7 +35,7 @@ def felt(board: Board, room: Room) -> str:
 def clearers(board: Board, deduction: Deduction, room: Room) -> list[Room]:
     """Each room whose mark alone shows that this one has no pit: itself first, if visited."""
     clearing = [other for other in board.beside(room) if deduction.clearing[board.index(other)]]
-    return [room] * (board[room] in VISITED) + clearing
+    return [room, *clearing] if board[room] in VISITED else clearing
 
 
 def fewest(rooms: Sequence[Room], ruled_out_by: Callable[[Room], list[Room]]) -> tuple[Room, ...]:

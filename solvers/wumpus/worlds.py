@@ -45,7 +45,8 @@ class Listing(NamedTuple):
 
 @dataclass(frozen=True)
 class Worlds:
-    """
+    """One frontier, swept so that its worlds can be listed and summed.
+
     Attributes:
         rooms: the frontier, in the order of its sweep.
         clues: the visited rooms that bear on it.

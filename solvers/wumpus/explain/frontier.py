@@ -59,7 +59,7 @@ def _table(rooms: list[Room], listing: Listing, style: Style) -> Table:
     columns["weight"] = _weights(listing, style)
     which = "The" if listing.complete else "The heaviest of the"
     title = f"{which} {sums.how_many(listing)} consistent with the percepts"
-    note = f"{pictures.PIT} is a pit and {pictures.CLEAR} a clear room." * narrow
+    note = f"{pictures.PIT} is a pit and {pictures.CLEAR} a clear room." if narrow else ""
     return Table.of(title, list(columns), list(zip(*columns.values(), strict=True)), note=note)
 
 

@@ -3,7 +3,7 @@
 from solvers.job import Job
 from solvers.names import counted
 from solvers.working import Block, Equation, Expr, Words
-from solvers.wumpus.board import MARKS, VISITED, Room
+from solvers.wumpus.board import FRESH, MARKS, VISITED, Room
 from solvers.wumpus.explain.wording import probability, typed
 from solvers.wumpus.reasons import clearers, felt, named, verb, why_clear
 from solvers.wumpus.solution import Solution
@@ -121,7 +121,7 @@ def wumpus(solution: Solution, room: Room) -> list[Block]:
         return [Equation(probability(solution, room, "wumpus"), 1 / fitting), lairs(solution)]
     if not hunt.chance:
         return [lairs(solution)]
-    fresh = [other for other in board.beside(room) if board[other] in "ob"]
+    fresh = [other for other in board.beside(room) if board[other] in FRESH]
     if board[room] in VISITED:
         return [f"{room} was visited, so the wumpus is not there."]
     if room in hunt.missed:

@@ -50,8 +50,8 @@ def weighing(worlds: Worlds) -> str:
         else:
             others, certain = worlds.solution.others.sum(), worlds.solution.deduction.certain.sum()
             weight += f", which for a world of k pits is C({others}, {rules.pits - certain} − k)"
-    sensor = ", times the chance of each percept in that world" * rules.noisy
-    shares = " Here each is given as a share of the total." * (not worlds.exact)
+    sensor = ", times the chance of each percept in that world" if rules.noisy else ""
+    shares = "" if worlds.exact else " Here each is given as a share of the total."
     subject = f"each of these {rooms:,} rooms" if rooms > 1 else "this room"
     return f"A world says whether {subject} has a pit. Its weight is {weight}{sensor}.{shares}"
 

@@ -22,7 +22,8 @@ _TO_REVEAL = "Move to a ?, work it out, then press enter to reveal it. H shows t
 
 
 class BoardView(Panel):
-    """
+    """What the editor and the player share: drawing, scrolling and hiding the answers.
+
     Attributes:
         compact: a character per room. None leaves that to the size of the board.
     """

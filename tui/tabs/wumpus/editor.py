@@ -22,6 +22,8 @@ _ABOUT = (
 )
 _CYCLE = {".": "o", "o": "b"}
 _PRIOR_STEP = Fraction(1, 20)
+# Otherwise 1e-300 plus a step would be hundreds of digits long.
+_FINEST = 10**12
 
 
 class Editor(BoardView):
@@ -82,9 +84,11 @@ class Editor(BoardView):
         request = self._tab.request
         if request.pits is None:
             prior = min(max(request.rules().prior + steps * _PRIOR_STEP, Fraction(0)), Fraction(1))
-            self._tab.change(request=replace(request, prior=typed(prior)))
+            request = replace(request, prior=typed(prior.limit_denominator(_FINEST)))
         else:
-            self._tab.change(request=replace(request, pits=max(request.pits + steps, 0)))
+            rooms = self._board.width * self._board.height
+            request = replace(request, pits=min(max(request.pits + steps, 0), rooms))
+        self._tab.change(request=request)
 
     def action_ask(self, what: str) -> None:
         from tui.tabs.wumpus import dialogs

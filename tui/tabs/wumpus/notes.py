@@ -28,7 +28,7 @@ _PLAYING = ("↑↓←→ walk", "[] turn", "⇧↑↓←→ look", "n step", "H
 
 def rules_in_brief(rules: Rules) -> str:
     placing = f"exactly {counted(rules.pits, 'pit')}" if rules.pits is not None else ""
-    sensor = f" · sensor {', '.join(map(typed, rules.sensor))}" * rules.noisy
+    sensor = f" · sensor {', '.join(map(typed, rules.sensor))}" if rules.noisy else ""
     return (placing or f"prior {typed(rules.prior)}") + sensor
 
 
@@ -56,8 +56,9 @@ class Notes(WorkingView):
             risks = [f"! {room}  {cell(p, style).text(style)}" for room, p in scene.risks.items()]
             blocks += [Heading("Risks run", 2), *(risks or ["None."])]
         self.show(Working(f"{'Final score' if game.over else 'Score'} {style(game.score)}", blocks))
-        carried = ["arrow"] * (game.known.flight is None) + ["gold"] * game.has_gold
-        self.caption(footer=f"carrying {', '.join(carried)}" if carried and not game.over else "")
+        held = {"arrow": game.known.flight is None, "gold": game.has_gold}
+        carried = ", ".join(thing for thing in held if held[thing])
+        self.caption(footer=f"carrying {carried}" if carried and not game.over else "")
 
     def say(self, message: str, title: str | None = None) -> None:
         super().say(message, title)

@@ -26,7 +26,8 @@ _ANY_TIME = ("arrow", "move", "page", "zoom", "leave", "keep")
 
 
 class Player(BoardView):
-    """
+    """Turns keys into moves. The tab holds the game itself.
+
     Attributes:
         advice: the last hint, or the agent's reason for its last step.
     """

@@ -78,9 +78,10 @@ class Scene:
         mark, game = self.board[room], self.game
         if game and game.over:
             return self._truth(game, room, digits)
-        tags = (AT_ODDS,) * (room in self._at_odds) + _MARKS[mark]
+        tags = (AT_ODDS, *_MARKS[mark]) if room in self._at_odds else _MARKS[mark]
         if game and room == game.at:
-            tags = (Tag(_ARROWS[game.facing], "you"), *[GOLD] * game.glitter, *tags)
+            you = Tag(_ARROWS[game.facing], "you")
+            tags = (you, GOLD, *tags) if game.glitter else (you, *tags)
         if mark in VISITED:
             return Face(None, tags, "x" if tags == _MARKS["x"] else tags[0].sign, visited=True)
         if mark == "p" and (hidden or not self.solution):

@@ -31,7 +31,8 @@ _ROOMY = 30
 
 
 class WumpusTab(Tab[Board, WumpusRequest]):
-    """
+    """Shows the `editor`, or during a game the `player`.
+
     Attributes:
         game: while there is one, it is shown in place of the document, which it leaves alone.
     """

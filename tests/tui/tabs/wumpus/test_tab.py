@@ -80,6 +80,16 @@ async def test_rules_and_size():
         assert user.tab.request == WumpusRequest(prior="0.25", pits=3)
 
 
+@pytest.mark.parametrize(
+    ("start", "nudged"),
+    [({"prior": "1e-300"}, {"prior": "0.05"}), ({"pits": 10**15}, {"pits": 16})],
+)
+async def test_a_nudge_from_an_extreme_gives_a_plain_rule(start, nudged):
+    async with opened(request=WumpusRequest(**start)) as user:
+        await user.press("plus")
+        assert user.tab.request == WumpusRequest(**nudged)
+
+
 async def test_layers_and_the_command_that_gives_them():
     async with opened("...\n...\nos.") as user:
         assert drawn(user).count("W 0.50") == 2
