@@ -463,3 +463,8 @@ def test_surveymonkey_without_its_own_columns(read):
 def test_an_aligned_header_is_no_title_though_the_first_row_is_unusual(read):
     text = "city    ok\nBern    maybe\n" + "Rome    yes\nOslo    no\n" * 4
     assert read(text).names == ("city", "ok")
+
+
+def test_a_blank_line_does_not_split_an_aligned_heading(read):
+    text = "home town  ok\nRome       yes\n\n" + "Rome       yes\nOslo       no\n" * 4
+    assert read(text).names == ("home town", "ok")

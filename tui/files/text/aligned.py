@@ -38,11 +38,15 @@ def aligned_splitter(lines: Sequence[str]) -> Splitter | None:
     if len(table) < 2:
         return None
     gapped = sum(bool(WIDE_GAP.search(line)) for line in table) > len(table) / 2
+    fitting = {}
     for splitter in (split_words, split_gaps):
         header, *body = (len(splitter(line)) for line in table)
         corner = table[0][0] in ' "' or gapped
         if len(set(body)) == 1 and body[0] > 1 and header in (body[0], body[0] - corner):
-            return splitter
+            # Lines beyond a gap, the header perhaps among them, decide between the two.
+            fitting[splitter] = sum(len(splitter(line)) == body[0] for line in lines)
+    if fitting:
+        return max(fitting, key=fitting.__getitem__)
     if gapped:
         fixed = partial(_split_at, _cuts(table))
         cells = [cell for line in table for cell in fixed(line)]
