@@ -65,12 +65,17 @@ def _count_by_prior(
     frontiers: Frontiers, rules: Rules, exact: bool, all_or_none: bool
 ) -> Job[Weights]:
     """Frontiers are independent, so one that is too large spoils no other."""
-    chances = np.zeros(len(frontiers.group), object if exact else float)
+    chances: Weights = np.zeros(len(frontiers.group), object if exact else float)
+    rooms = np.arange(len(chances))
+    if exact:
+        too_long = frontiers.sizes[frontiers.group] * _bits_per_room(rules) > _EXACT_BITS
+        chances[too_long], rooms = np.nan, rooms[~too_long]
+        frontiers = frontiers.take(rooms)
     for plan in plans(frontiers):
         try:
-            chances[plan.rooms] = yield from _count_plan(plan, rules, exact)
+            chances[rooms[plan.rooms]] = yield from _count_plan(plan, rules, exact)
         except TooLarge:
-            chances[plan.rooms] = np.nan
+            chances[rooms[plan.rooms]] = np.nan
             if all_or_none:
                 break
     return chances
@@ -120,8 +125,12 @@ def _count_by_quota(frontiers: Frontiers, rules: Rules, quota: Quota, exact: boo
 
 def _exact_states(rooms: int, rules: Rules) -> int:
     """How many states can be afforded in whole numbers, which lengthen with every room."""
-    bits = rooms * int(EXACT.of(choices(rules)).max()).bit_length()
+    bits = rooms * _bits_per_room(rules)
     return _EXACT_BITS_IN_ALL // max(bits, 1000) if bits <= _EXACT_BITS else 0
+
+
+def _bits_per_room(rules: Rules) -> int:
+    return int(EXACT.of(choices(rules)).max()).bit_length()
 
 
 def safe_arithmetic(plan: Plan, rules: Rules) -> Arithmetic:

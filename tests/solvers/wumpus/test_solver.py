@@ -119,6 +119,12 @@ def test_frontiers_swept_side_by_side_agree_with_each_alone(fixed, monkeypatch):
     assert together.pit == pytest.approx(solve(board, pits=together.rules.pits).pit, rel=1e-10)
 
 
+def test_a_frontier_too_long_for_fractions_spoils_no_other():
+    solution = solve(Board(("b." * 44 + "...b.",)), prior="1e-300")
+    assert solution.fraction((4, 1)) is None
+    assert solution.fraction((93, 1)) == 1 / (2 - Fraction("1e-300"))
+
+
 def test_a_long_corridor_does_not_underflow():
     pit = solve(Board(("b." * 1500 + "b",)), prior=1e-9).pit[0]
     assert pit == pytest.approx(pit[::-1], rel=1e-9)
