@@ -468,3 +468,26 @@ def test_an_aligned_header_is_no_title_though_the_first_row_is_unusual(read):
 def test_a_blank_line_does_not_split_an_aligned_heading(read):
     text = "home town  ok\nRome       yes\n\n" + "Rome       yes\nOslo       no\n" * 4
     assert read(text).names == ("home town", "ok")
+
+
+@pytest.mark.parametrize(
+    ("text", "names", "people"),
+    [
+        ("A,B\nNA,NA\n\nNA,NA\nyes,red\nyes,red\nno,NA\nno,red\n", ("A", "B"), 6),
+        ("Y,B\ny,\nn,u\nn,u\n", ("Y", "B"), 3),
+        ("view\nNot sure\n\n" + "Strongly agree\n" * 12 + "Agree\n", ("view",), 15),
+        ("view\n\n" + "Strongly agree\n" * 3 + "\nAgree\n", ("view",), 5),
+        ("total spend   sex\n0             not said\n1             not said\n", None, 2),
+    ],
+)
+def test_a_header_is_kept_above_sparse_or_wordy_rows(read, text, names, people):
+    found = read(text)
+    assert (found.names, found.n) == (names or ("total spend", "sex"), people)
+
+
+def test_a_gap_under_a_single_heading_may_be_a_missing_answer(read):
+    assert read("Survey\n\ncolour\nred\nred\nblue\nblue\n").names == ("colour",)
+    with pytest.raises(Ambiguous, match="--header") as doubt:
+        read(text := "colour\n\ngreen\nred\n\nred\n")
+    names = [read(text, **choice.changes).names for choice in doubt.value.choices]
+    assert names == [("colour",), ("green",)]

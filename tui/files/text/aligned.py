@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import partial
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 
 from tui.files.text.printed import RULE, Splitter
 
@@ -38,6 +38,8 @@ def aligned_splitter(lines: Sequence[str]) -> Splitter | None:
     if len(table) < 2:
         return None
     gapped = sum(bool(WIDE_GAP.search(line)) for line in table) > len(table) / 2
+    if not gapped and lines.count(table[0]) > 1 and _has_lone_words(lines):
+        return None  # No header starts the run, so its lines are labels of several words.
     fitting = {}
     for splitter in (split_words, split_gaps):
         header, *body = (len(splitter(line)) for line in table)
@@ -45,6 +47,8 @@ def aligned_splitter(lines: Sequence[str]) -> Splitter | None:
         if len(set(body)) == 1 and body[0] > 1 and header in (body[0], body[0] - corner):
             # Lines beyond a gap, the header perhaps among them, decide between the two.
             fitting[splitter] = sum(len(splitter(line)) == body[0] for line in lines)
+    if len(fitting) > 1 and gapped and not _words_line_up(table):
+        return split_gaps
     if fitting:
         return max(fitting, key=fitting.__getitem__)
     if gapped:
@@ -58,6 +62,15 @@ def aligned_splitter(lines: Sequence[str]) -> Splitter | None:
         return split_words
     titled = len(set(widths[1:])) == 1 and widths[1] > 2 and table[1] not in table[2:]
     return split_words if titled and len(widths) > 3 else None
+
+
+def _has_lone_words(lines: Sequence[str]) -> bool:
+    return any(len(line.split()) == 1 for line in lines if not RULE.fullmatch(line))
+
+
+def _words_line_up(table: Sequence[str]) -> bool:
+    """Whether each word of a row has a column to itself, as against sharing a label."""
+    return len(_inked(table)) == len(split_words(table[-1]))
 
 
 def _table_lines(lines: Sequence[str]) -> list[str]:
@@ -75,16 +88,19 @@ def _table_lines(lines: Sequence[str]) -> list[str]:
     return table
 
 
+def _inked(table: Sequence[str]) -> list[re.Match[str]]:
+    """The stretches of a line's width in which some line has more than spaces."""
+    columns = zip_longest(*table, fillvalue=" ")
+    return list(re.finditer("x+", "".join(" " if set(each) == {" "} else "x" for each in columns)))
+
+
 def _cuts(table: Sequence[str]) -> list[int]:
     """The places where every line has a space, except those inside a name or a label."""
-    width = max(map(len, table))
-    padded = [line.ljust(width) for line in table]
-    inked = "".join(" " if set(column) == {" "} else "x" for column in zip(*padded, strict=True))
     cuts = [0]
-    for before, after in pairwise(re.finditer("x+", inked)):
-        header, *body = (line[after.start() : after.end()].strip() for line in padded)
+    for before, after in pairwise(_inked(table)):
+        header, *body = (line[after.start() : after.end()].strip() for line in table)
         wide = after.start() - before.end() > 1 and after.start() < len(table[0])
-        answered_before = any(line[cuts[-1] : before.end()].strip() for line in padded[1:])
+        answered_before = any(line[cuts[-1] : before.end()].strip() for line in table[1:])
         if wide or (header and any(body) and answered_before):
             cuts.append(after.start())
     return cuts[1:]

@@ -74,8 +74,12 @@ class Head:
 
     def only_names(self, row: int) -> bool:
         """Whether none of its cells is a number or occurs again, though rows follow."""
-        like_data = (self.recurs(row, j) or is_number(cell) for j, cell in self.answers(row))
-        return row + 1 < len(self.rows) and not any(like_data)
+        like_data = [self.recurs(row, j) or is_number(cell) for j, cell in self.answers(row)]
+        return row + 1 < len(self.rows) and bool(like_data) and not any(like_data)
+
+    def has_blank_answers(self, row: int) -> bool:
+        """Whether it is a single column, with gaps between its rows from this one down."""
+        return self.usual_span == 1 and any(map(self.gap_after, range(row, len(self.rows))))
 
     def chance(self, row: int, first: int) -> float:
         """Roughly how often a record would, like this row, share no answer with any other.

@@ -74,7 +74,8 @@ def check_not_a_title(head: Head, row: int, text: str, dialect: Dialect, name: s
         suspect = coded or asks or any(map(is_timestamp, first))
     too_long = dialect.splitter and len(first) > max(map(len, head.rows[row + 1 :]))
     named_below = suspect and head.only_names(row + 1) and head.chance(row + 1, row + 1) < _UNLIKELY
-    if too_long or named_below:
+    apart = head.gap_after(row) and head.has_blank_answers(row + 1) and head.only_names(row + 1)
+    if too_long or named_below or apart:
         skip = head.line(row + 1) - 1
         raise Ambiguous(
             f"Does line {head.line(row)} of {name} ({listed(filter(None, first), most=5)}) name "

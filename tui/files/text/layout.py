@@ -107,6 +107,8 @@ def _starts_afresh(head: Head, top: int, row: int) -> bool:
         return False
     if any(head.recurs(i, j) for i in above for j, _ in head.answers(i)):
         return False
+    if head.has_blank_answers(row):
+        return False  # The gap may be one more of them.
     gap = head.gap_after(row - 1)
     if all("".join(record.cells).strip() for record in gap):
         return False  # A rule, as under a header.

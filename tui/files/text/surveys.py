@@ -55,7 +55,8 @@ def _describes_columns(head: Head, row: int) -> bool:
         return False
     if survey_tool_columns(head.rows[second]):
         return True
-    if any(j < len(names) and bare(cell) == bare(names[j]) != "" for j, cell in answers):
+    echoes = (bare(cell) for j, cell in answers if j < len(names) and bare(cell) == bare(names[j]))
+    if any(len(name) > 1 for name in echoes):
         return True
     if any(is_timestamp(cell) for _, cell in answers):
         return False
