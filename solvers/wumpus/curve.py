@@ -40,7 +40,7 @@ def curves(solution: Solution, room: Room | None = None) -> Job[Plot]:
         against, now, x_range = "prior", float(rules.prior), (0, 1)
         found = yield from _by_prior(solution, rooms)
     else:
-        against, now, x_range = "number of pits", rules.pits, None
+        against, now, x_range = "pit count", rules.pits, None
         found = yield from _by_pits(solution, rooms, rules.pits)
     series = [
         Series(str(each), list(found[each]), list(found[each].values()), colour)
