@@ -14,7 +14,7 @@ from solvers.wumpus.frontier import NO_CLUE, Frontiers, Indices
 
 # Small frontiers are swept side by side, so many at a time, with a bit for every clue. One with few
 # clues is small in any order. One with more is small if it has the bits and holds few states.
-_BATCH, _FEW_CLUES, _MOST_CLUES, _FEW_STATES = 2048, 18, 44, 4096
+_BATCH, _FEW_CLUES, _MOST_CLUES, _FEW_STATES = 2048, 18, 42, 4096
 # For a clue with 0 to 4 rooms, roughly what each room adds to the bits of a state. The later rooms
 # are mostly shared with other open clues, so fewer patterns arise.
 _GROWTH = np.array(
