@@ -101,7 +101,7 @@ def _axes(plot: Plot, width: int, height: int, look: Look, named: bool) -> list[
         for share, label in up.ticks(rows * 2 // 5 if rows > 7 else 2).items()
     }
     side = max(map(len, ticks.values()), default=0)
-    legend = min(max(cell_len(s.name) for s in plot.series) + 1, width // 3) if named else 0
+    legend = min(max(cell_len(s.name) for s in plot.series) + 1, width * 2 // 5) if named else 0
     columns = max(width - side - 1 - legend, 2)
 
     canvas = _Canvas(columns, rows)
