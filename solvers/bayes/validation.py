@@ -119,12 +119,11 @@ def validated(model: NaiveBayes, folds: Folds | None, seed: int = 0) -> Job[Vali
     if folds in (None, "loo", sample.counts.total):
         yield from grade(scores, model, everyone, everyone, leave_one_out=folds is not None)
         return Validation(model, folds, seed, scores)
-    assert isinstance(folds, int)
     most = int(min(sample.counts.total, MAX_FOLDS))
-    if not 2 <= folds <= most:
-        raise InputError(f"--validate must be loo, or from 2 to {most:,} folds, not {folds:,}.")
+    if isinstance(folds, str | None) or folds not in range(2, most + 1):
+        raise InputError(f"--validate must be loo, or from 2 to {most:,} folds, not {folds!r}.")
     pace = Pace()
-    for number, held in enumerate(dealt(everyone, folds, np.random.default_rng(seed))):
+    for number, held in enumerate(dealt(everyone, int(folds), np.random.default_rng(seed))):
         for _ in _fold(scores, model, held):
             yield from pace.report("Validating", number / folds)
     return Validation(model, folds, seed, scores)

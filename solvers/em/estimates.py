@@ -8,6 +8,7 @@ import numpy as np
 from solvers.counts import Floats, Mask
 from solvers.em.fit import Fit
 from solvers.em.full_table import FullTable
+from solvers.em.latent import LatentClasses
 from solvers.em.model import Quantities
 from solvers.statistics import Z95
 
@@ -15,11 +16,6 @@ _NUDGE = 1e-5
 _SAME = 1e-6
 _BATCH = 2_000_000
 _RANGE_BUDGET = 2e7
-
-
-def parameters(theta: Floats) -> tuple[Floats, Floats]:
-    """The quantities that are the parameters themselves."""
-    return theta, np.ones_like(theta)
 
 
 def ratio(top: Floats, bottom: Floats) -> Floats:
@@ -159,3 +155,18 @@ class Estimates:
         return np.nan_to_num(
             ratio(tops - self.value * bottoms, np.broadcast_to(self.bottom, tops.shape))
         )
+
+
+class ClassEstimates(Estimates):
+    """The parameters of latent classes: their shares, and then their profiles."""
+
+    def __init__(self, fit: Fit, model: LatentClasses) -> None:
+        super().__init__(fit, lambda theta: (theta, np.ones_like(theta)))
+        self.model = model
+
+    @cached_property
+    def unidentified(self) -> Mask:
+        """A class whose share could be another is no definite group, so it has no profile."""
+        differ = super().unidentified
+        vague = differ[: self.model.classes]
+        return np.asarray(differ | np.append(vague, vague.repeat(self.model.levels)))

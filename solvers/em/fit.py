@@ -57,8 +57,16 @@ class Fit:
 
     @property
     def checked(self) -> bool:
-        """Whether it is known which probabilities are identified."""
+        """Whether the model was small enough to look for other maxima."""
         return bool(self.information) or (self.model.one_peak and self.model.has_prior)
+
+    @property
+    def vetted(self) -> bool:
+        """Whether a value that is not known to differ between the maxima is surely the same.
+
+        Only a full table's maxima are all known. Another model's ridge can turn out of sight.
+        """
+        return self.checked and (type(self.model) is FullTable or bool(self.identified))
 
     @cached_property
     def never_together(self) -> list[tuple[int, int]]:

@@ -99,6 +99,8 @@ class EmRequest(Request[Counts]):
         return names
 
     def sample(self, counts: Counts) -> Sample:
+        if self.prior and counts.kind == "probabilities":
+            raise InputError("--prior adds to counts, and these are probabilities. Leave it out.")
         sample = with_skips(counts, self.not_asked, self.either)
         if not self.all_asked:
             require_all_asked(sample, self.not_asked)

@@ -10,7 +10,7 @@ import numpy as np
 from solvers.counts import Codes, Counts, Floats
 from solvers.em import checks
 from solvers.em.answers import Answer, joint_query
-from solvers.em.estimates import Estimates, parameters
+from solvers.em.estimates import ClassEstimates, Estimates
 from solvers.em.fit import Fit
 from solvers.em.full_table import FullTable
 from solvers.em.latent import LatentClasses
@@ -64,7 +64,7 @@ class Solution:
         """Of the parameters: a table's cells, or the classes' shares and then their profiles."""
         if isinstance(self.fit.model, FullTable):
             return Answer(self.fit, joint_query(self.sample))
-        return Estimates(self.fit, parameters)
+        return ClassEstimates(self.fit, self._classes)
 
     @property
     def table(self) -> Floats:
@@ -86,8 +86,16 @@ class Solution:
 
     def membership(self, rows: Codes | None = None) -> Floats:
         """(rows, classes): each class's chance, for rows coded as `counts.rows`, or for those."""
+        self.require_definite_classes()
         answers = self.request.recode(self.counts, self.counts.rows if rows is None else rows)
         return self._classes.membership(self.fit.theta, answers)
+
+    def require_definite_classes(self) -> None:
+        if np.isnan(self.shares).any():
+            raise InputError(
+                f"Different sets of {self.fit.model.name} fit the answers equally well, so any "
+                "assignment to them would be arbitrary. Use fewer classes, or more questions."
+            )
 
     def imputed(self, copies: int) -> Iterator[Counts]:
         """Completed copies of the counts, each from its own draw of the parameters."""

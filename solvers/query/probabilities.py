@@ -56,11 +56,11 @@ class Probabilities:
     def title(self) -> str:
         return self.respondents.title(self.layout.query)
 
-    def p(self, /, **levels: str) -> Probability:
+    def p(self, /, **levels: object) -> Probability:
         """One cell, by the level of each variable that ranges. None is undefined."""
         ranging = self.layout.ranging
         names = [variable.name for variable in ranging]
-        chosen = {find(name, names, "ranging variable"): level for name, level in levels.items()}
+        chosen = {find(name, names, "ranging variable"): str(at) for name, at in levels.items()}
         if len(chosen) < len(names):
             raise InputError(f"Give a level for each of {listed(names)}.")
         return self.at(self.layout.index([v.code(chosen[i]) for i, v in enumerate(ranging)]))

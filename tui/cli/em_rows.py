@@ -31,6 +31,8 @@ def write_rows(
     if copies:
         require_imputable(counts)
     solution = watch(request.solve(counts, output.style.digits))
+    if not copies:
+        solution.require_definite_classes()
     with output.stream() as out:
         writing = _Writing(solution, counts, rows, out)
         watch(writing.impute(copies) if copies else writing.assign())

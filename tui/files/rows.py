@@ -134,7 +134,8 @@ def _level_codes(spellings: Sequence[str], rules: Rules, variable: Variable) -> 
         if not (level := label and rules.merged(label, key)):
             # A saved table may have a level such as NA, and then so may the rows to classify.
             return exact.get(tidy(spelling), MISSING) if is_missing(spelling) else MISSING
-        return exact.get(level, alike.get(key(level), _UNSEEN))
+        # Rows that this program wrote have an apostrophe before a label such as +ve.
+        return exact.get(level, alike.get(key(level), exact.get(level.removeprefix("'"), _UNSEEN)))
 
     labels = rules.binned(list(map(rules.answer, spellings)))
     return np.array(list(map(code, spellings, labels)), np.int32)

@@ -1,10 +1,12 @@
 """Any text as LaTeX that plain pdflatex compiles."""
 
 import re
+import textwrap
 
 from solvers.names import printable
 from solvers.working.tex import SCRIPTS, SIGNS, script
 
+_UNBROKEN = 30
 _SPECIAL = {
     "\\": r"\textbackslash{}",
     "~": r"\textasciitilde{}",
@@ -46,8 +48,9 @@ class Escaper:
         return re.sub(r"([-,'])(?=\1)", r"\1{}", escaped)
 
     def words(self, text: str) -> str:
-        """The same, inside mathematics."""
-        return rf"\text{{{self(text)}}}"
+        """The same, inside mathematics, where a line breaks only if it is told that it may."""
+        parts = textwrap.wrap(text, _UNBROKEN, drop_whitespace=False, replace_whitespace=False)
+        return r"\allowbreak".join(rf"\text{{{self(part)}}}" for part in parts or [""])
 
     def _character(self, char: str) -> str:
         if char in _SPECIAL:

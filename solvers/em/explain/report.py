@@ -81,7 +81,7 @@ def _plot(solution: Solution, style: Style) -> Job[Plot]:
 def _results(solution: Solution, most_rows: int | None = None) -> Iterator[Block]:
     for estimates in solution.answers or (solution.estimates,):
         results = Results(estimates, of_parameters=not solution.answers)
-        if not most_rows and not solution.fit.checked:
+        if not most_rows and not solution.fit.vetted:
             # CSV has no marks, so this one becomes a column.
             yield results.table([*results.measures(bool(solution.answers)), CHECKED])
             continue

@@ -111,10 +111,10 @@ class Results:
         if measure == ESTIMATE:
             if estimates.unidentified[index]:
                 return Cell(NOT_IDENTIFIED)
-            mark = "*" * bool(self._on_boundary[index]) if self.fit.checked else "?"
-            return Cell(self.p(index), mark=mark, significant=many and self.fit.checked)
+            mark = "*" * bool(self._on_boundary[index]) if self.fit.vetted else "?"
+            return Cell(self.p(index), mark=mark, significant=many and self.fit.vetted)
         if measure == CHECKED:
-            return Cell("yes" if self.fit.checked else "no")
+            return Cell("yes" if self.fit.vetted else "no")
         if measure == BAR:
             return Cell(Bar(float(np.nan_to_num(estimates.p[index])) / self._widest))
         if measure == SE:
@@ -182,7 +182,7 @@ class Results:
         return marked & ~estimates.fixed if marked.any() else marked
 
     def _key(self) -> str:
-        if not self.fit.checked:
+        if not self.fit.vetted:
             return "? Not checked: the data may fit other values just as well."
         if self._on_boundary.any():
             return "* On the boundary, at 0 or 1, where a standard error would be false precision."

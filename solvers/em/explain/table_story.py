@@ -119,7 +119,7 @@ class TableStory(Story):
     def started(self, index: int, start: Start, step: Step) -> list[Block]:
         result, weights = self.symbol(index, step), start.weights * self.sample.allowed
         if not self.sample.allowed[index]:
-            return ["This cell is impossible, so it starts at 0 and stays there."]
+            return [self._impossible(index)]
         if start.kind == "random":
             return ["The start was drawn at random."]
         if start.kind == "typed":
@@ -140,13 +140,18 @@ class TableStory(Story):
         return [Equation(result, own / total), said]
 
     def updated(self, index: int, before: Step, step: Step) -> list[Block]:
+        if not self.sample.allowed[index]:
+            return [self._impossible(index)]
         top = self._filled(index, before)
         if not self.model.has_prior:
             return [Equation(self.symbol(index, step), top / self.used)]
         added = exact(float(np.max(self.model.prior)))
-        top += Symbol("A", added if self.sample.allowed[index] else 0)
+        top += Symbol("A", added)
         bottom = self.used + Num(int(self.sample.allowed.sum())) * Symbol("A", added)
         return [Equation(self.symbol(index, step), top / bottom)]
+
+    def _impossible(self, index: int) -> str:
+        return f"The cell of {self.name(index)} is impossible, so it starts at 0 and stays there."
 
     def shared(self, index: int, before: Step) -> list[Block]:
         rows = self._rows_of(index)[0]

@@ -124,3 +124,35 @@ def test_imputation_marks_those_who_were_not_asked(file, model):
 )
 def test_bad_options_name_their_cause(options, cause):
     assert cause in refusal("em", "survey", *options.split())
+
+
+def test_classes_that_are_not_identified_are_neither_described_nor_assigned(file):
+    assert "arbitrary" in refusal("em", "survey", "--classes", 2, "--assign")
+    path = file("A,B,count\nx,u,22\nx,w,1\ny,v,1\ny,u,9\ny,w,60\nz,w,57\n")
+    for seed in range(3):
+        for group in ask("em", path, "--classes", 3, "--seed", seed)["classes"]:
+            chances = [p for item in group["items"].values() for p in item.values()]
+            assert group["share"] is not None or set(chances) == {None}
+
+
+def test_what_survives_a_local_check_of_several_maxima_is_marked():
+    assert "?" in show("em", "survey", "--classes", 2, "--query", "P(ML)").split("The fit")[0]
+    assert "?" not in show("em", "values", "--classes", 2, "--query", "P(A)").split("The fit")[0]
+
+
+def test_a_prior_is_not_added_to_probabilities(file):
+    assert "probabilities" in refusal("em", file("A,p\nx,0.25\ny,0.75\n"), "--prior", 1)
+
+
+def test_an_impossible_cell_gets_no_prior_in_the_working(file):
+    path = file("A,B,count\na,x,10\na,y,4\nb,x,3\nb,,2\n")
+    text = show("em", path, "--impossible", "A=b, B=y", "--prior", 1, "--explain")
+    assert "The cell of α₀₀ is impossible" in text
+    assert "α₀₀⁽¹⁾ = A" not in text
+
+
+def test_labels_that_were_escaped_on_the_way_out_are_known_again(file):
+    path = file("R,B\n" + "+ve,a\n-ve,b\n+ve,\n" * 8)
+    filled = file(show("em", path, "--impute", 1), "filled.csv")
+    rows = rows_of(show("bayes", path, "--target", "B", "--predict", filled))
+    assert {(row["R"], row["predicted"]) for row in rows} == {("'+ve", "a"), ("'-ve", "b")}

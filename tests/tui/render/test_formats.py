@@ -242,3 +242,12 @@ def test_whole_workings_compile_within_the_margins(command):
     document = show(*command.split(), "--explain", "--format", "latex")
     assert r"\lacking{" not in document
     assert "Overfull" not in compile_latex(document)
+
+
+@needs_latex
+def test_long_questions_break_within_the_margins(file):
+    names = [f"How satisfied were you with the {x} on your most recent visit?" for x in "ABC"]
+    rows = product(["Somewhat dissatisfied", "Neither satisfied nor dissatisfied"], repeat=3)
+    path = file("".join(",".join(row) + "\n" for row in [names, *[*rows] * 2]))
+    document = show("bayes", path, "--target", names[0], "--explain", "--format", "latex")
+    assert "Overfull" not in compile_latex(document)
