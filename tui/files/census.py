@@ -61,12 +61,20 @@ def take_census(
     if rows is None:
         raise InputError(_no_rows(plan, tally.asked.left_out))
     spellings = {j: list(known) for j, known in tally.spellings.items()}
+    if plan.table.rejoined and _headings_recur(plan, spellings):
+        plan.table = plan.table.rejoined
+        return (yield from take_census(plan, amounts, columns, named))
     census = Census(plan, amounts, rows, spellings, tally.asked.left_out)
     _find_reasons(census, columns)
     if amounts.count is not None and not plan.table.saved_as:
         _drop_totals(census)
         _find_reasons(census, columns)
     return census
+
+
+def _headings_recur(plan: Plan, spellings: dict[int, list[str]]) -> bool:
+    found = (plan.table.headings[j] in map(str.strip, own) for j, own in spellings.items())
+    return bool(spellings) and all(found)
 
 
 def _no_rows(plan: Plan, left_out: Counter[str]) -> str:

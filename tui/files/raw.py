@@ -73,6 +73,7 @@ class RawTable:
         two_way: it was a two-way table, and is now its side, its top and its counts.
         drawn: it was printed with bars and rules, as a database prints.
         saved_as: set when this program saved it, and it is to be taken exactly as it stands.
+        rejoined: the same, less any lines that repeat the header. It is slower to read.
         like_a_save: it has the form of a table that this program saved as plain CSV.
         decimal_comma: whether its numbers are likely to be written as 2,5.
     """
@@ -88,6 +89,7 @@ class RawTable:
     drawn: bool = False
     saved_as: Kind | None = None
     like_a_save: bool = False
+    rejoined: "RawTable | None" = None
     decimal_comma: bool = False
 
     def sampled(self, column: int) -> list[str]:

@@ -110,3 +110,26 @@ def test_a_rollup_is_not_taken_for_missing_answers(read):
 )
 def test_an_index_is_no_variable_after_resampling_or_a_second_save(read, text):
     assert read(text).names == ("sex", "town")
+
+
+@pytest.mark.parametrize(
+    "above", ["t1|t2\n", "t1 | t2\n---+---\n", "|t1|t2|\n|---|---|\n", "|t1|t2|\n|-|-|\n"]
+)
+def test_a_record_of_dashes_is_no_rule(read, above):
+    rows = ["-|-", "+|-", "-|-", "+|+"]
+    text = above + "".join(f"|{row}|\n" if above[0] == "|" else f"{row}\n" for row in rows)
+    assert read(text)["t1"] == {"+": 2, "-": 2}
+
+
+@pytest.mark.parametrize("index", [True, False])
+def test_a_frame_printed_with_spaces_in_its_names_and_labels(read, index):
+    import pandas as pd
+
+    columns = {
+        "Sex": ["male", "female", "female"] * 4,
+        "Age group": ["18-24", "65+"] * 6,
+        "Do you smoke?": ["Yes", "No", "Not sure", "No"] * 3,
+    }
+    found = read(pd.DataFrame(columns).to_string(index=index) + "\n")
+    assert found.names == tuple(columns)
+    assert found["Do you smoke?"] == {"No": 6, "Not sure": 3, "Yes": 3}

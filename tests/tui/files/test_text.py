@@ -491,3 +491,32 @@ def test_a_gap_under_a_single_heading_may_be_a_missing_answer(read):
         read(text := "colour\n\ngreen\nred\n\nred\n")
     names = [read(text, **choice.changes).names for choice in doubt.value.choices]
     assert names == [("colour",), ("green",)]
+
+
+@pytest.mark.parametrize(
+    ("text", "width", "people"),
+    [
+        ("user,item\nu1,i1\nu2,i2\nu3,i2\nu2,i3\nu3,i3\n", 2, 5),
+        ("sex,pet\nother,?\n" + "f,cat\nm,dog\n" * 15, 2, 31),
+        ("size, colour\nsmall,red\nlarge,blue\nlarge,blue\n", 2, 3),
+        ("Data\n\n" + "0 1 1\n1 0 1\n" * 9, 3, 18),
+        ("m dog\nf cat\nm cat\n" * 6 + "f\n", 2, 19),
+    ],
+)
+def test_a_first_record_is_no_part_of_the_header(read, text, width, people):
+    found = read(text)
+    assert (len(found.names), found.n) == (width, people)
+
+
+def test_a_header_that_recurs_only_far_down_is_no_person(read):
+    part = "sex,pet\n" + "f,cat\nm,dog\n" * 1500
+    found = read(part * 2, needed=["pet"])
+    assert found["pet"] == {"cat": 3000, "dog": 3000}
+    assert "1 repeating the header" in found.notes
+    assert read(part + "f,pet\n", needed=["pet"])["pet"]["pet"] == 1
+
+
+def test_a_rare_record_after_a_gap_can_be_vouched_for(read):
+    with pytest.raises(Ambiguous, match="follows a gap") as doubt:
+        read(text := "sex,pet\n" + "f,cat\nm,dog\n" * 15 + ",\nx,bird\nf,cat\n")
+    assert read(text, **doubt.value.choices[0].changes).n == 33

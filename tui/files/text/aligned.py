@@ -38,8 +38,8 @@ def aligned_splitter(lines: Sequence[str]) -> Splitter | None:
     if len(table) < 2:
         return None
     gapped = sum(bool(WIDE_GAP.search(line)) for line in table) > len(table) / 2
-    if not gapped and lines.count(table[0]) > 1 and _has_lone_words(lines):
-        return None  # No header starts the run, so its lines are labels of several words.
+    if not gapped and lines.count(table[0]) > 1 and _are_labels_under_a_heading(lines):
+        return None
     fitting = {}
     for splitter in (split_words, split_gaps):
         header, *body = (len(splitter(line)) for line in table)
@@ -47,8 +47,11 @@ def aligned_splitter(lines: Sequence[str]) -> Splitter | None:
         if len(set(body)) == 1 and body[0] > 1 and header in (body[0], body[0] - corner):
             # Lines beyond a gap, the header perhaps among them, decide between the two.
             fitting[splitter] = sum(len(splitter(line)) == body[0] for line in lines)
-    if len(fitting) > 1 and gapped and not _words_line_up(table):
-        return split_gaps
+    if gapped and not (split_words in fitting and _words_line_up(table)):
+        if cuts := _right_edges(table):
+            return partial(_split_at, cuts)
+        if split_gaps in fitting:
+            return split_gaps
     if fitting:
         return max(fitting, key=fitting.__getitem__)
     if gapped:
@@ -64,13 +67,33 @@ def aligned_splitter(lines: Sequence[str]) -> Splitter | None:
     return split_words if titled and len(widths) > 3 else None
 
 
-def _has_lone_words(lines: Sequence[str]) -> bool:
-    return any(len(line.split()) == 1 for line in lines if not RULE.fullmatch(line))
+def _are_labels_under_a_heading(lines: Sequence[str]) -> bool:
+    """Whether what looks like two columns is one, of labels such as `Not sure`."""
+    heading, *rest = (tuple(line.split()) for line in lines if line.strip())
+    pairs = {words for words in rest if len(words) > 1}
+    worded = all(len(words) == 2 and "".join(words).isalpha() for words in pairs)
+    # The answers to two questions would mix, where a label's words go together.
+    fixed = all(len(set(words)) == len(pairs) for words in zip(*pairs, strict=False))
+    return heading not in rest and worded and (fixed or len(set(rest)) > len(pairs))
+
+
+def _right_edges(table: Sequence[str]) -> list[int]:
+    """Where columns end, if they are aligned to the right, as R and pandas print them."""
+    if len(set(map(len, table))) > 1:
+        return []
+    ends = [{word.end() for word in re.finditer(r"\S+", line)} for line in table]
+    cuts = set.intersection(*ends) - {len(table[0])}
+    if (corner := max(map(min, ends[1:]))) < len(table[0]) - len(table[0].lstrip()):
+        cuts.add(corner)  # The rows' names, which are aligned to the left.
+    cells = (cell for line in table for cell in _split_at(sorted(cuts), line))
+    return [] if any(map(WIDE_GAP.search, cells)) else sorted(cuts)
 
 
 def _words_line_up(table: Sequence[str]) -> bool:
     """Whether each word of a row has a column to itself, as against sharing a label."""
-    return len(_inked(table)) == len(split_words(table[-1]))
+    columns = _inked(table)
+    named = sum(bool(table[0][each.start() : each.end()].strip()) for each in columns)
+    return len(columns) == len(split_words(table[-1])) and named == len(split_words(table[0]))
 
 
 def _table_lines(lines: Sequence[str]) -> list[str]:

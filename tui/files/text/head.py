@@ -17,6 +17,7 @@ class Head:
 
     def __init__(self, records: Sequence[Record], dialect: Dialect, whole: bool) -> None:
         self.whole, self.records, self.drawn = whole, records, dialect.drawn
+        self.printed = dialect.splitter is not None
         self.indices = [i for i in range(len(records)) if not self._is_gap(i)]
         self.rows = [[cell.strip() for cell in records[i].cells] for i in self.indices]
 
@@ -101,12 +102,20 @@ class Head:
     def _is_gap(self, index: int) -> bool:
         cells = self.records[index].cells
         text = " ".join(cells) + " "
-        if text.isspace() or RULE.fullmatch(text) or (self.drawn and underlines(text)):
+        if text.isspace() or RULE.fullmatch(text) or index == self._short_rule:
             return True
         # Dashes as long as the names above are a rule, however short. But `-,-` is an answer.
         return (
             index == 1 and "--" in text and cells == ["-" * len(c) for c in self.records[0].cells]
         )
+
+    @cached_property
+    def _short_rule(self) -> int | None:
+        """Only the line under a drawn table's header can be one. Further down, `-` is an answer."""
+        texts = [" ".join(record.cells) + " " for record in self.records if self.drawn]
+        split = (i for i, text in enumerate(texts) if len(self.records[i].cells) > 1)
+        under = next((i + 1 for i in split if not RULE.fullmatch(texts[i])), len(texts))
+        return under if under < len(texts) and underlines(texts[under]) else None
 
     @cached_property
     def _columns(self) -> list[tuple[str, ...]]:

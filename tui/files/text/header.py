@@ -13,6 +13,7 @@ from tui.files.text.layout import header_cells
 from tui.files.text.surveys import extra_headers
 
 _UNLIKELY = 0.05
+_WORDY, _QUESTION = re.compile(r"\S+ \S+ "), re.compile(r".*\w.*\?")
 
 
 def has_header(head: Head, row: int, name: str) -> bool:
@@ -69,8 +70,8 @@ def check_not_a_title(head: Head, row: int, text: str, dialect: Dialect, name: s
     if dialect.splitter:  # Single spaces split a title as well as any other line.
         suspect = not WIDE_GAP.search(text.split("\n", head.line(row))[head.line(row) - 1])
     else:
-        coded = all(re.match(r"Q\d", cell) for cell in first) and all(" " in c for c in second)
-        asks = any(cell.endswith("?") for cell in second) and not any(map(is_timestamp, second))
+        coded = all(re.match(r"Q\d", cell) for cell in first) and all(map(_WORDY.match, second))
+        asks = any(map(_QUESTION.fullmatch, second)) and not any(map(is_timestamp, second))
         suspect = coded or asks or any(map(is_timestamp, first))
     too_long = dialect.splitter and len(first) > max(map(len, head.rows[row + 1 :]))
     named_below = suspect and head.only_names(row + 1) and head.chance(row + 1, row + 1) < _UNLIKELY

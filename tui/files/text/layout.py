@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from operator import itemgetter
 from typing import NamedTuple
 
-from solvers.errors import InputError
+from solvers.errors import Ambiguous, Choice
 from solvers.names import counted
 from tui.files.aside import are_row_numbers
 from tui.files.labels import is_total
@@ -94,8 +94,9 @@ def _is_title(head: Head, row: int) -> bool:
         named_below = head.only_names(row + 1) or "\\" in head.rows[row + 1][0]
         named_below = named_below and not _lacks_corner(head, row)
         return named_below or filled <= head.usual_span / 2 or bool(head.gap_after(row))
+    # A sentence's commas have spaces after them, where the table's have not.
     if head.spaced(row) and not head.spaced(row + 1) and head.only_names(row + 1):
-        return True  # A sentence, whose commas have spaces after them where the table's have not.
+        return any(" " in cell for cell in cells) or head.chance(row + 1, row + 1) < _STRAY
     groups_names = "" in cells[1 : head.span(row)] and head.filled(row + 1) > filled
     return groups_names and head.only_names(row + 1)
 
@@ -137,7 +138,7 @@ def header_cells(head: Head, row: int) -> list[str]:
     return ["", *head.rows[row]] if _lacks_corner(head, row) else head.rows[row]
 
 
-def lay_out(head: Head, top: int, header: bool, dialect: Dialect, name: str) -> Layout:
+def lay_out(head: Head, top: int, header: bool, dialect: Dialect) -> Layout:
     """The layout of a table whose first row is `top`."""
     notes = [f"Skipped {counted(top, 'line')} above the table."] if top else []
     if header:
@@ -151,8 +152,6 @@ def lay_out(head: Head, top: int, header: bool, dialect: Dialect, name: str) -> 
         first, headings = top, [""] * max(len(head.rows[top]), usual)
         notes.append("The first row is data, not names.")
     body, width = head.rows[first:], len(headings)
-    if width > 1:
-        _check_one_table(head, first, name)
     gap = head.gap_after(first - 1) if header else []
     return Layout(
         headings,
@@ -165,8 +164,9 @@ def lay_out(head: Head, top: int, header: bool, dialect: Dialect, name: str) -> 
     )
 
 
-def _check_one_table(head: Head, first: int, name: str) -> None:
+def check_one_table(head: Head, layout: Layout, header: bool, name: str) -> None:
     """A summary or a second table, further down, must not pass for more records."""
+    first = len(head.rows) - len(layout.sample)
     after_gaps = [row for row in range(first + 1, len(head.rows)) if head.gap_after(row - 1)]
     for row in after_gaps[-_MOST_GAPS:] if len(after_gaps) < len(head.rows) / 4 else ():
         # Separators alone may be someone who answered nothing, before one who answered little.
@@ -174,10 +174,11 @@ def _check_one_table(head: Head, first: int, name: str) -> None:
         explained = head.rows[row] in head.rows[:first] or any(map(is_total, head.rows[row]))
         doubtful = (blank or len(head.answers(row)) > 1) and not explained
         if doubtful and head.chance(row, first) < _STRAY:
-            raise InputError(
+            raise Ambiguous(
                 f"Line {head.line(row):,} of {name} follows a gap and shares no answer with the "
-                "other rows, so it may be a summary or a second table. Delete it and what belongs "
-                "to it; or, if it is a record, delete the gap."
+                "other rows, so it may be a summary or a second table.",
+                f"If so, delete it. If it is a record, give --{'' if header else 'no-'}header.",
+                [Choice("It is a record", {"header": header})],
             )
 
 
@@ -186,11 +187,16 @@ def comments(dialect: Dialect) -> Unwanted:
     return Unwanted("comment", rf'# [^\n"{mark}]*' if mark else r"# .*", b"#")
 
 
+def repeats_of(header: Sequence[str], dialect: Dialect) -> Unwanted:
+    """As in files that were joined end to end."""
+    names = f'"? *{re.escape(dialect.mark or " ")} *"?'.join(map(re.escape, header))
+    return Unwanted("repeating the header", f'[ "|]*{names}[ "|]*')
+
+
 def _unwanted(head: Head, top: int, header: bool, dialect: Dialect) -> Iterator[Unwanted]:
     yield comments(dialect)
     if header and head.rows[top] in head.rows[top + 1 :]:
-        names = f'"? *{re.escape(dialect.mark or " ")} *"?'.join(map(re.escape, head.rows[top]))
-        yield Unwanted("repeating the header", f'[ "|]*{names}[ "|]*')
+        yield repeats_of(head.rows[top], dialect)
     if dialect.splitter and any(rule.cells for rule in head.gap_after(top)):
         yield Unwanted("ruled", RULE.pattern)
     if dialect.drawn:

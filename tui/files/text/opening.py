@@ -19,7 +19,14 @@ from tui.files.text.dialect import BadQuote, Dialect, Record
 from tui.files.text.ending import Ending
 from tui.files.text.head import Head
 from tui.files.text.header import check_not_a_title, has_header
-from tui.files.text.layout import Layout, comments, lay_out, table_start
+from tui.files.text.layout import (
+    Layout,
+    check_one_table,
+    comments,
+    lay_out,
+    repeats_of,
+    table_start,
+)
 from tui.files.text.printed import is_cut_short
 from tui.files.text.separator import choose_dialect
 from tui.files.text.two_way import melted, two_way_names
@@ -46,12 +53,19 @@ def open_text(source: Source, reading: Reading) -> RawTable:
     top = table_start(head) if reading.skip is None else 0
     names = two_way_names(head, top, reading, name)
     header = bool(names) or _is_named(head, top, text, dialect, reading, name)
-    body = Body(source, decoder, dialect, lay_out(head, top, header, dialect, name), ending)
+    layout = lay_out(head, top, header, dialect)
+    if layout.width > 1 and reading.header is None:
+        check_one_table(head, layout, header, name)
+    body = Body(source, decoder, dialect, layout, ending)
     if names:
         return melted(body, names)
-    first_line = text.partition("\n")[0]
-    like_a_save = body.layout.start == 2 and first_line.rpartition(",")[2] in PLAIN_HEADINGS
-    return replace(body.table(), like_a_save=like_a_save)
+    last_heading = text.partition("\n")[0].rpartition(",")[2]
+    table = replace(body.table(), like_a_save=layout.start == 2 and last_heading in PLAIN_HEADINGS)
+    if not header or layout.width == 1:
+        return table
+    unwanted = [*layout.unwanted, repeats_of(head.rows[top], dialect)]
+    rejoined = replace(body, layout=replace(layout, unwanted=unwanted))
+    return replace(table, rejoined=replace(table, blocks=rejoined.blocks))
 
 
 def _head(text: str, dialect: Dialect, skip: int, whole: bool, name: str) -> tuple[Head, Ending]:

@@ -42,8 +42,12 @@ def underlines(line: str) -> bool:
 
 def barred_splitter(lines: Sequence[str]) -> Splitter | None:
     """For a table that is drawn with bars, and with a rule under its header."""
+    barred = 0
     for header, rule in pairwise(map(str.strip, lines)):
-        crossed = underlines(rule) and rule.strip("-=_ `")
+        barred += bool(_BAR.search(header))
+        # Without a border, or further down, a line such as `-|-` is a record.
+        short = barred == 1 and rule.startswith("|") and underlines(rule)
+        crossed = (short or RULE.fullmatch(rule)) and rule.strip("-=_ `")
         if crossed and _BAR.search(header) and not underlines(header):
             return partial(_split_bars, header[0] in _BARS, header[-1] in _BARS)
     return None

@@ -25,7 +25,7 @@ def extra_headers(head: Head, row: int) -> int:
 def _gives_types(head: Head, row: int) -> bool:
     cells = head.answers(row + 1)
     typed = len(cells) == head.filled(row) and all(TYPE.fullmatch(cell) for _, cell in cells)
-    return typed and head.only_names(row + 1)
+    return head.printed and typed and head.only_names(row + 1)
 
 
 def _names_the_index(head: Head, row: int) -> bool:
