@@ -133,3 +133,24 @@ def test_a_frame_printed_with_spaces_in_its_names_and_labels(read, index):
     found = read(pd.DataFrame(columns).to_string(index=index) + "\n")
     assert found.names == tuple(columns)
     assert found["Do you smoke?"] == {"No": 6, "Not sure": 3, "Yes": 3}
+
+
+@pytest.mark.parametrize("title", ["", "Table 3. Answers by group\n", "A survey, in spring\n\n"])
+def test_a_frame_whose_labels_are_all_of_several_words(read, title):
+    import pandas as pd
+
+    columns = {"Q2": ["Not at all", "Very often"] * 3, "city": ["Reno, NV", "Waco, TX"] * 3}
+    assert read(title + pd.DataFrame(columns).to_string(index=False)).names == ("Q2", "city")
+
+
+R_TABLE = (
+    "        Survived\nClass     No Yes\n  1st    122 203\n  2nd    167 118\n  Crew B 673 212\n"
+)
+
+
+def test_a_two_way_table_as_r_prints_it(read):
+    found = read(R_TABLE)
+    assert found["Class"] == {"1st": 325, "2nd": 285, "Crew B": 885}
+    assert found["Survived"] == {"No": 962, "Yes": 533}
+    with pytest.raises(InputError, match="in slices"):
+        read(f", , Sex = Male\n\n{R_TABLE}\n, , Sex = Female\n\n{R_TABLE}")

@@ -520,3 +520,14 @@ def test_a_rare_record_after_a_gap_can_be_vouched_for(read):
     with pytest.raises(Ambiguous, match="follows a gap") as doubt:
         read(text := "sex,pet\n" + "f,cat\nm,dog\n" * 15 + ",\nx,bird\nf,cat\n")
     assert read(text, **doubt.value.choices[0].changes).n == 33
+
+
+def test_a_title_over_one_column_gets_a_question(read):
+    with pytest.raises(Ambiguous, match="--skip 1"):
+        read("Table 3. Answers by group\npet\n" + "cat\ndog\n" * 15)
+    assert read("Which pet have you?\nbird\n" + "cat\ndog\n" * 15).n == 31
+
+
+def test_a_comma_in_a_title_and_in_labels_parts_nothing(read):
+    rows = "f    Reno, NV\nm    Austin, TX\n" * 4
+    assert read("Class survey, spring term\n\nsex  city\n" + rows).names == ("sex", "city")

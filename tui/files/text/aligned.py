@@ -2,12 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
-from itertools import pairwise, zip_longest
+from itertools import groupby, pairwise, zip_longest
 
 from tui.files.text.printed import RULE, Splitter
 
+_MOST_AROUND = 5
 WIDE_GAP = re.compile(r"\S(?: {2,}|\s*\t\s*)\S")
 _WORD = re.compile(r'"((?:\\"(?=[^"]*")|[^"]|"")*)"(?!\S)|(\S+ \\ \S+|\S+)')
 
@@ -29,6 +30,32 @@ def _split_at(cuts: Sequence[int], line: str) -> list[str]:
     return [line[start:end].strip() for start, end in pairwise([0, *cuts, len(line)])]
 
 
+def right_aligned_splitter(lines: Sequence[str], marks: Iterable[str]) -> Splitter | None:
+    """For a frame as R and pandas print it, where one space may be all that parts two columns."""
+    kept = "\n".join(map(str.rstrip, lines)).strip("\n").split("\n")
+    header, *body = max((list(run) for _, run in groupby(kept, len)), key=len)
+    table = [header, *body]
+    padded = any(line.startswith(" ") or "  " in line for line in table)
+    whole = len(body) > 1 and len(kept) - len(table) <= min(_MOST_AROUND, len(table))
+    around = (line for line in kept if len(line) != len(header))
+    tabular = any(RULE.fullmatch(line) or WIDE_GAP.search(line) for line in around)
+    if not (padded and whole) or tabular or header in body or any(m in header for m in marks):
+        return None
+    ends = [{word.end() for word in re.finditer(r"\S+", line)} for line in table]
+    cuts = set.intersection(*ends) - {len(header)}
+    corner = max(map(min, ends[1:]))
+    names = {line[:corner] for line in body if not line.startswith(" ")}
+    if header[: corner + 1].isspace() and len(names) == len(body):
+        cuts.add(corner)  # The rows' names, which are aligned to the left.
+    splitter = partial(_split_frame, len(header), sorted(cuts))
+    cells = (cell for line in table for cell in splitter(line))
+    return None if any(map(WIDE_GAP.search, cells)) or RULE.fullmatch(body[0]) else splitter
+
+
+def _split_frame(width: int, cuts: Sequence[int], line: str) -> list[str]:
+    return _split_at(cuts, line) if len(line.rstrip()) == width else split_gaps(line)
+
+
 def aligned_splitter(lines: Sequence[str]) -> Splitter | None:
     """The way of splitting that makes a table of these lines, if there is one."""
     for line in lines[1:3]:
@@ -47,11 +74,8 @@ def aligned_splitter(lines: Sequence[str]) -> Splitter | None:
         if len(set(body)) == 1 and body[0] > 1 and header in (body[0], body[0] - corner):
             # Lines beyond a gap, the header perhaps among them, decide between the two.
             fitting[splitter] = sum(len(splitter(line)) == body[0] for line in lines)
-    if gapped and not (split_words in fitting and _words_line_up(table)):
-        if cuts := _right_edges(table):
-            return partial(_split_at, cuts)
-        if split_gaps in fitting:
-            return split_gaps
+    if len(fitting) > 1 and gapped and not _words_line_up(table):
+        return split_gaps
     if fitting:
         return max(fitting, key=fitting.__getitem__)
     if gapped:
@@ -75,18 +99,6 @@ def _are_labels_under_a_heading(lines: Sequence[str]) -> bool:
     # The answers to two questions would mix, where a label's words go together.
     fixed = all(len(set(words)) == len(pairs) for words in zip(*pairs, strict=False))
     return heading not in rest and worded and (fixed or len(set(rest)) > len(pairs))
-
-
-def _right_edges(table: Sequence[str]) -> list[int]:
-    """Where columns end, if they are aligned to the right, as R and pandas print them."""
-    if len(set(map(len, table))) > 1:
-        return []
-    ends = [{word.end() for word in re.finditer(r"\S+", line)} for line in table]
-    cuts = set.intersection(*ends) - {len(table[0])}
-    if (corner := max(map(min, ends[1:]))) < len(table[0]) - len(table[0].lstrip()):
-        cuts.add(corner)  # The rows' names, which are aligned to the left.
-    cells = (cell for line in table for cell in _split_at(sorted(cuts), line))
-    return [] if any(map(WIDE_GAP.search, cells)) else sorted(cuts)
 
 
 def _words_line_up(table: Sequence[str]) -> bool:

@@ -72,7 +72,8 @@ def check_not_a_title(head: Head, row: int, text: str, dialect: Dialect, name: s
     else:
         coded = all(re.match(r"Q\d", cell) for cell in first) and all(map(_WORDY.match, second))
         asks = any(map(_QUESTION.fullmatch, second)) and not any(map(is_timestamp, second))
-        suspect = coded or asks or any(map(is_timestamp, first))
+        captioned = len(first) == 1 and _WORDY.match(first[0]) and not first[0].endswith("?")
+        suspect = coded or asks or bool(captioned) or any(map(is_timestamp, first))
     too_long = dialect.splitter and len(first) > max(map(len, head.rows[row + 1 :]))
     named_below = suspect and head.only_names(row + 1) and head.chance(row + 1, row + 1) < _UNLIKELY
     apart = head.gap_after(row) and head.has_blank_answers(row + 1) and head.only_names(row + 1)

@@ -27,7 +27,7 @@ from tui.files.text.layout import (
     repeats_of,
     table_start,
 )
-from tui.files.text.printed import is_cut_short
+from tui.files.text.printed import is_cut_short, is_in_slices
 from tui.files.text.separator import choose_dialect
 from tui.files.text.two_way import melted, two_way_names
 
@@ -46,6 +46,10 @@ def open_text(source: Source, reading: Reading) -> RawTable:
         return _open_saved(source, decoder, text, cast(Kind, saved["kind"]), skip, saved["mark"])
     if _NO_TABLE.match(text):
         raise InputError(f"{name} is not a table of text. Save its table as CSV.")
+    if is_in_slices(text):
+        raise InputError(
+            f"{name} is a table printed in slices. In R, save it with write.csv(as.data.frame(x))."
+        )
     dialect = choose_dialect(text, reading, name)
     if dialect.splitter and is_cut_short(text):
         raise InputError(f"{name} shows only some of its table's rows. Save them all as CSV.")

@@ -40,6 +40,24 @@ def underlines(line: str) -> bool:
     return bool(RULE.fullmatch(line) or re.fullmatch(r"[|: ]*-[-|: ]*", line))
 
 
+def is_in_slices(text: str) -> bool:
+    """Whether it is R's print of a table of three ways or more."""
+    return bool(re.match(r"\s*, , .* = .*\n\n", text))
+
+
+def r_table_splitter(lines: Sequence[str]) -> Splitter | None:
+    """For R's print of a two-way table, in which the top's name has a line to itself."""
+    top, header, *body = [line.rstrip() for line in lines if line.strip()] + [""] * 2
+    columns, body = len(header.split()) - 1, list(filter(None, body))
+    rows = re.compile(rf"  \S.*?(?: +[0-9.]+){{{columns}}}")
+    shaped = top.startswith("  ") and header[:1].strip() and columns > 1 and len(body) > 1
+    if not (shaped and all(map(rows.fullmatch, body))):
+        return None
+    return lambda line: (
+        ["", top.strip()] if line.rstrip() == top else line.strip().rsplit(None, columns)
+    )
+
+
 def barred_splitter(lines: Sequence[str]) -> Splitter | None:
     """For a table that is drawn with bars, and with a rule under its header."""
     barred = 0

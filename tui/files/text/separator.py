@@ -10,9 +10,22 @@ from solvers.names import listed
 from tui.files.aside import are_row_numbers
 from tui.files.limits import MAX_TITLE_LINES
 from tui.files.reading import Reading
-from tui.files.text.aligned import WIDE_GAP, aligned_splitter, split_gaps, split_words
+from tui.files.text.aligned import (
+    WIDE_GAP,
+    aligned_splitter,
+    right_aligned_splitter,
+    split_gaps,
+    split_words,
+)
 from tui.files.text.dialect import MARKS, Dialect
-from tui.files.text.printed import FOOTER, RULE, Splitter, barred_splitter, without_bars
+from tui.files.text.printed import (
+    FOOTER,
+    RULE,
+    Splitter,
+    barred_splitter,
+    r_table_splitter,
+    without_bars,
+)
 
 _SAMPLE_LINES = 400
 _NO_ROW = re.compile(rf"(?s)#.*|{RULE.pattern}")
@@ -42,6 +55,8 @@ def choose_dialect(text: str, reading: Reading, name: str) -> Dialect:
 
 
 def _worked_out(text: str, lines: list[str], name: str) -> Dialect:
+    if splitter := r_table_splitter(lines) or right_aligned_splitter(lines, MARKS):
+        return Dialect(splitter=splitter)
     splits = [_Split(text, mark) for mark in MARKS if mark in text]
     # The check comes before the library. Left to choose among all marks, a library now and then
     # picks one that does not split the header, and the file would pass for a single column.
@@ -92,6 +107,8 @@ class _Split:
     def parts_the_table(self) -> bool:
         if not self.body or self.header > MAX_TITLE_LINES:
             return False
+        if len(self.body) > 2 and not self.rows[self.header + 1] and len(self.body[1]) == 1:
+            return False  # It splits a title, and not the header below the gap.
         unsplit = sum(len(row) == 1 for row in self.body)
         # Notes under the table say nothing about the separator.
         ending = next(i for i, row in enumerate(reversed(self.body)) if len(row) > 1)
