@@ -1,5 +1,6 @@
 """Starting the app from the command line."""
 
+import gc
 import os
 import sys
 from collections.abc import Iterable
@@ -39,6 +40,7 @@ def launch(start: Start | None = None) -> None:
     from tui.app import Probtui
     from tui.workspace import TABS
 
+    gc.freeze()  # Otherwise a collection over all those modules would hold up the first frame.
     # Hand the interpreter back to the keyboard sooner while a solver's thread is busy.
     sys.setswitchinterval(0.001)
     app = Probtui(start or Start())
