@@ -41,6 +41,7 @@ def launch(start: Start | None = None) -> None:
     from tui.workspace import TABS
 
     gc.freeze()  # Otherwise a collection over all those modules would hold up the first frame.
+    gc.set_threshold(100_000)  # Often enough for each pause to be short.
     # Hand the interpreter back to the keyboard sooner while a solver's thread is busy.
     sys.setswitchinterval(0.001)
     app = Probtui(start or Start())
