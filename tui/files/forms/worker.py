@@ -3,6 +3,7 @@
 Nothing slow is imported here, so that the process starts quickly.
 """
 
+import os
 import pickle
 import sys
 import weakref
@@ -20,10 +21,9 @@ class Worker:
 
     def __init__(self, module: str, refusal: Callable[[str], Exception]) -> None:
         command = [sys.executable, "-P", "-m", f"{__package__}.{module}"]
-        self._refusal, self._child = (
-            refusal,
-            Popen(command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL),
-        )
+        same_modules = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
+        self._refusal = refusal
+        self._child = Popen(command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, env=same_modules)
         weakref.finalize(self, _stop, self._child)
 
     def __call__(self, method: str, *arguments: object) -> Any:
