@@ -154,3 +154,13 @@ def test_a_two_way_table_as_r_prints_it(read):
     assert found["Survived"] == {"No": 962, "Yes": 533}
     with pytest.raises(InputError, match="in slices"):
         read(f", , Sex = Male\n\n{R_TABLE}\n, , Sex = Female\n\n{R_TABLE}")
+
+
+@pytest.mark.parametrize("row", [0, 2, 11])
+def test_a_printed_frame_with_an_empty_last_cell(read, row):
+    import pandas as pd
+
+    frame = pd.DataFrame({"A": ["dog", "cat"] * 6, "B": ["up", "on"] * 6, "C": ["y", "n", "n"] * 4})
+    frame.loc[row, "C"] = ""
+    found = read(frame.to_string(index=False))
+    assert (found["A"], found["C"][None]) == ({"cat": 6, "dog": 6}, 1)

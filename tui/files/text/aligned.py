@@ -53,7 +53,8 @@ def right_aligned_splitter(lines: Sequence[str], marks: Iterable[str]) -> Splitt
 
 
 def _split_frame(width: int, cuts: Sequence[int], line: str) -> list[str]:
-    return _split_at(cuts, line) if len(line.rstrip()) == width else split_gaps(line)
+    """A row ends where some column does, which a title seldom will."""
+    return _split_at(cuts, line) if len(line.rstrip()) in (width, *cuts) else split_gaps(line)
 
 
 def aligned_splitter(lines: Sequence[str]) -> Splitter | None:
