@@ -19,6 +19,9 @@ Number: TypeAlias = Amount | None
 Probability: TypeAlias = Fraction | float | None
 
 UNDEFINED = "undefined"
+ALMOST_NEVER, ALMOST_ALWAYS = math.nextafter(0, 1), math.nextafter(1, 0)
+"""The nearest that a float may come to a certainty that logic has not proved."""
+
 MAX_DIGITS = 12
 MAX_COUNT = 10**15
 MAX_FRACTION_DIGITS = 50

@@ -1,6 +1,5 @@
 """One case: its evidence, and its posterior worked exactly."""
 
-import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -12,14 +11,13 @@ from solvers.bayes.model import Factor, NaiveBayes, log_odds
 from solvers.counts import MISSING, Floats, Variable
 from solvers.errors import InputError
 from solvers.names import find, tidy
-from solvers.numbers import Probability, Style, share
+from solvers.numbers import ALMOST_ALWAYS, ALMOST_NEVER, Probability, Style, share
 from solvers.query.language import Term
 from solvers.working import Working
 from solvers.working.coded import Coded
 from solvers.working.json_cells import JsonCells, json_p
 
 _MISSPELT = 0.8
-_NEARLY_0, _NEARLY_1 = math.nextafter(0, 1), math.nextafter(1, 0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,7 +95,7 @@ class Case:
             return [score / total for score in known]
         # While two classes are possible, rounding must not make either certain or rule it out.
         shares = (Fraction(score) / Fraction(total) for score in known)
-        return [min(max(float(p), _NEARLY_0), _NEARLY_1) if p else 0.0 for p in shares]
+        return [min(max(float(p), ALMOST_NEVER), ALMOST_ALWAYS) if p else 0.0 for p in shares]
 
     def ranked(self) -> list[int]:
         """The classes, likeliest first."""

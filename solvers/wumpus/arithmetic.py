@@ -8,9 +8,9 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-Weights: TypeAlias = NDArray[Any]
+from solvers.numbers import ALMOST_ALWAYS, ALMOST_NEVER
 
-ALMOST_NEVER, ALMOST_ALWAYS = math.nextafter(0, 1), math.nextafter(1, 0)
+Weights: TypeAlias = NDArray[Any]
 
 
 class Arithmetic(NamedTuple):

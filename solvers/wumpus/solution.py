@@ -11,8 +11,7 @@ from numpy.typing import NDArray
 
 from solvers.counts import Mask
 from solvers.job import Job, finish
-from solvers.numbers import Number, Style
-from solvers.wumpus.arithmetic import ALMOST_ALWAYS, ALMOST_NEVER
+from solvers.numbers import ALMOST_ALWAYS, ALMOST_NEVER, Number, Style
 from solvers.wumpus.board import Board, Room
 from solvers.wumpus.count import Tally, count
 from solvers.wumpus.deduction import Deduction
