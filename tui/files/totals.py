@@ -30,13 +30,13 @@ def total_codes(rows: Tallied, spellings: Labels, plan: Plan) -> Marks:
             raise _level_or_total(labels, sure, plan)
         return {}
     marks = _marks(labels, plan, is_total)
-    if _first_fault(rows, labels, marks):  # Words such as `All` were levels, then.
-        marks = sure
+    if fault := _first_fault(rows, labels, marks):  # Words such as `All` were levels, then.
+        marks, fault = sure, _first_fault(rows, labels, sure)
     totals = marked(rows, marks)
     if totals.all() or not totals.any():
         return {}
     label = next(labels[j][code] for j, codes in marks.items() for code in codes)
-    if fault := _first_fault(rows, labels, marks):
+    if fault:
         raise _doubt(
             f"In {plan.table.name}, {fault}.",
             f"Correct the table, or give --keep '{label}' if that is a level and not a total.",
