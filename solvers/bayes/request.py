@@ -27,7 +27,7 @@ class BayesRequest(Request[Counts]):
         features: a list of names; by default, every other variable.
         level: the class that tables show; by default, the positive one of two, or else each.
         given: the evidence for one case, which may be empty.
-        smoothing: by default 0, or one person's worth where it predicts new cases.
+        smoothing: by default 0, or `one_person` where it predicts new cases.
         across: the variables to put along the top of the table.
     """
 

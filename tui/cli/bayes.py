@@ -49,7 +49,7 @@ def _folds(context: click.Context, _: click.Parameter, typed: str | None) -> Fol
     "--smoothing",
     metavar="A",
     callback=_smoothing,
-    help="Add A to each count. Default: 0, or one person with --validate, --curve or --predict.",
+    help="Add A to each count. Default: 0, or 1 with --validate, --curve or --predict.",
 )
 @click.option(
     "--smooth-prior", is_flag=True, help="Add it to each class's count too, as Weka does."
