@@ -83,6 +83,7 @@ def warnings(solution: Solution) -> Iterator[str]:
             yield f"Not converged{which} after {each.iterations:,} iterations. Digits may change."
     if fit.identified is False:
         advice = " Try fewer classes." * isinstance(fit.model, LatentClasses)
+        advice += " Values marked ? may not be identified either." * (not fit.vetted)
         reason = why_not_one_maximum(fit)
         yield f"Not identified: {reason}. Some probabilities have no estimate.{advice}"
     elif solution.sample.never_together:

@@ -140,6 +140,10 @@ def test_what_survives_a_local_check_of_several_maxima_is_marked():
     assert "?" not in show("em", "values", "--classes", 2, "--query", "P(A)").split("The fit")[0]
 
 
+def test_the_warning_explains_the_mark():
+    assert "marked ?" in ask("em", "survey", "--classes", 2)["warnings"][0]
+
+
 def test_a_prior_is_not_added_to_probabilities(file):
     assert "probabilities" in refusal("em", file("A,p\nx,0.25\ny,0.75\n"), "--prior", 1)
 
