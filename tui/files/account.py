@@ -97,7 +97,7 @@ def _notes(selection: Selection, uses: Sequence[ColumnUse]) -> Iterator[str]:
 
 def _shape(selection: Selection) -> str:
     census, counts, amounts = selection.census, selection.counts, selection.census.amounts
-    if amounts.weight or census.really_weights:
+    if amounts.weights or census.really_weights:
         return f"rows weighted by {' times '.join(each.name for each in amounts.columns[::-1])}"
     if not amounts.count:
         return "a row per person"

@@ -1,5 +1,7 @@
 """Tick boxes whose headings are blank, made up, repeated, or their own ticks."""
 
+import random
+
 import pytest
 
 from solvers.errors import Ambiguous
@@ -67,8 +69,10 @@ def test_boxes_that_hold_their_headings_are_one_question(read):
 def test_a_chance_stem_or_an_unticked_box_does_not_part_them(read):
     names = ["Tea (green)", "Tea (black)", "Mate", "Coffee"]
     rows = [[name if i % 5 == j != 2 else "" for j, name in enumerate(names)] for i in range(20)]
-    found = read(table(["sex", *names], [["fm"[i % 2], *row] for i, row in enumerate(rows)]))
-    assert options(found) == {
+    text = table(["sex", *names], [["fm"[i % 2], *row] for i, row in enumerate(rows)])
+    with pytest.raises(Ambiguous, match="Are they one question") as doubt:
+        read(text)
+    assert options(read(text, **doubt.value.choices[0].changes)) == {
         ("Tea (green)..Coffee", name): [0, 12, 8] if name == "Mate" else [4, 8, 8] for name in names
     }
 
@@ -257,19 +261,24 @@ def test_a_box_with_two_kinds_of_tick_is_asked_about(read):
         read(text)
 
 
-@pytest.mark.parametrize("share_asked", [1, 0.5])
-def test_two_questions_with_no_stem_and_nothing_between_are_asked_about(read, share_asked):
-    answered = [owned for owned in OWNED if owned] * 4
-    asked = int(share_asked * len(answered))
-    second = [*answered[::-1][:asked], *[[]] * (len(answered) - asked)]
-    colours = dict(zip(PETS, ("Red", "Green", "Blue"), strict=True))
-    rows = [
-        [*ticks(has), *(colours.get(pet, "") for pet in ticks(likes))]
-        for has, likes in zip(answered, second, strict=True)
+def test_boxes_with_no_stem_are_asked_about_until_each_question_has_its_own_base(read):
+    names = [PETS, ["Red", "Green"], ["Tea", "Milk"]]
+    draw = random.Random(0)
+    answers = [
+        [[name if draw.random() < 0.4 else "" for name in each] for each in names]
+        for _ in range(60)
     ]
-    text = table([*PETS, *colours.values()], rows)
-    with pytest.raises(Ambiguous, match="two questions") as doubt:
-        read(text)
-    two, one = (options(read(text, **choice.changes)) for choice in doubt.value.choices)
-    assert two["Red..Blue", "Red"][2] == len(answered) - asked
-    assert one["Cat..Blue", "Red"][2] == two["Cat..Fish", "Cat"][2] == 0
+    rows = [[*pets, *colours, *drinks, ""] for pets, colours, drinks in answers]
+    rows += [[""] * 7 + [drink] for drink in ("juice", "water")]
+    text = table([*PETS, *names[1], *names[2], "Other"], rows)
+    told = {}
+    for first in ("Cat..Fish", "Red..Green"):
+        with pytest.raises(Ambiguous, match="Are they one question") as doubt:
+            read(text, needed=["Tea"], **told)
+        [choice] = [each for each in doubt.value.choices if each.label.endswith(first)]
+        told = choice.changes
+    found = options(read(text, **told))
+    skipped = [sum(not any(each[i]) for each in answers) for i in range(3)]
+    assert found["Cat..Fish", "Cat"][2] == skipped[0] + 2
+    assert found["Red..Green", "Red"][2] == skipped[1] + 2
+    assert found["Tea..Milk", "Tea"][2] == skipped[2]

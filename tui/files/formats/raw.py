@@ -117,8 +117,8 @@ class RawTable(Frozen):
         sample: the first rows.
         form: how it is stored, such as "commas, UTF-8". Ask after reading: accents can come late.
         declarations: by column, for those about which the file says anything.
-        weight: the column that the file declares to be its weight.
-        design: the same, for `strata` and `cluster`.
+        weights: the column that the file declares to be its weight, or one for each stage.
+        design: the columns that it declares as `strata` and `cluster`.
         two_way: it had counts across the page. Its columns are now the labels down its side,
             of which there may be several; then the labels across its top; then the counts.
         drawn: it was printed with bars and rules, as a database prints.
@@ -136,7 +136,7 @@ class RawTable(Frozen):
     form: Callable[[], str]
     notes: Sequence[str] = ()
     declarations: Mapping[int, Declared] = field(default_factory=dict)
-    weight: int | None = None
+    weights: Sequence[int] = ()
     design: Mapping[str, int] = field(default_factory=dict)
     two_way: bool = False
     drawn: bool = False

@@ -4,9 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
-import numpy as np
-
-from solvers.counts import Floats, Mask
 from solvers.names import matches
 from tui.files.columns.column import Family, TableColumn
 from tui.files.columns.plan import Plan
@@ -20,9 +17,6 @@ _NUMBERING = r"(?i)r?\d+|[a-z]|"
 
 _NEARLY_ALL = 9 / 10
 """Beside tick boxes, a column with this share of one label is one of them, with slips in it."""
-
-_FEWEST_EXPECTED = 5
-"""Where so many people are expected, chance leaves none less than once in a hundred times."""
 
 
 def only_label(column: TableColumn, answers: Collection[str]) -> str | None:
@@ -93,26 +87,6 @@ def boxes_among(
         single = single[own[0] : own[-1] + 1] if own else []
     repeated = {label for label in used if used[label] > 1}
     return [column for column in single if not was_written_in(column, labels[column], repeated)]
-
-
-def second_question(ticked: Mask, people: Floats) -> int | None:
-    """Where one seems to begin among (boxes, rows): whoever answers one side answers the other.
-
-    Within one question, about as many would tick only one side as if ticks were independent.
-    """
-    shortfalls = _shortfalls(ticked, people) + _shortfalls(ticked[::-1], people)[::-1]
-    shortfalls[:1] = shortfalls[-1:] = 0  # One box is no question.
-    return int(shortfalls.argmax()) + 1 if shortfalls.any() else None
-
-
-def _shortfalls(ticked: Mask, people: Floats) -> Floats:
-    """For each cut: how many fewer than expected ticked only after it, if that is nearly all."""
-    before = np.logical_or.accumulate(ticked)[:-1]
-    after = np.logical_or.accumulate(ticked[::-1])[-2::-1]
-    shares = ticked @ people / (ticked.any(axis=0) @ people)
-    expected = np.cumprod(1 - shares)[:-1] * (after @ people)
-    short = expected - (after & ~before) @ people
-    return np.where((expected >= _FEWEST_EXPECTED) & (short >= _NEARLY_ALL * expected), short, 0)
 
 
 def grid_labels(family: Family, read: Mapping[TableColumn, Counter[str]]) -> set[str]:

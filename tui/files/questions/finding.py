@@ -5,8 +5,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import takewhile
 from typing import TypeAlias
 
-import numpy as np
-
 from solvers.errors import Ambiguous, Choice, InputError
 from solvers.frozen import Frozen, replace
 from solvers.language import LevelRule, joined
@@ -65,6 +63,9 @@ Question: TypeAlias = SingleChoice | OptionList | TickBoxes
 _BLANKS = ("", ".", "na", "<na>", "nan", "null")
 """An empty cell, and what data tools write for one. `Not answered` and `?` are no empty boxes."""
 
+_FEWEST_BOXES = 2
+"""Of a question. So three boxes are one question, and four may be two."""
+
 
 def find_questions(census: Census) -> dict[TableColumn, Question]:
     """The question that each column belongs to. Only rows of people are looked into unasked."""
@@ -75,7 +76,7 @@ def find_questions(census: Census) -> dict[TableColumn, Question]:
     if census.records and not census.plan.reading.no_ticks:
         free = [column for column in census.spellings if column not in found]
         for group in _box_groups(census, free):
-            doubt = _one_question_or_two(census, list(group.options))
+            doubt = _where_it_ends(census, list(group.options))
             for box in group.options:
                 found[box] = SingleChoice(box, doubt, likely=True) if doubt else group
         groups = (each for each in set(found.values()) if isinstance(each, TickBoxes))
@@ -109,20 +110,22 @@ def _show_choices(census: Census, ticks: Mapping[TableColumn, str]) -> bool:
     return len(ticks) > 1 and not ticked[0].all() and not measured
 
 
-def _one_question_or_two(census: Census, columns: Sequence[TableColumn]) -> Ambiguous | None:
-    """With no stem, only the ticks can show where one question ends and the next begins."""
-    if not columns[0].family or not columns[0].family.is_range:
+def _where_it_ends(census: Census, columns: Sequence[TableColumn]) -> Ambiguous | None:
+    """With no stem, nothing shows where one question ends and the next begins.
+
+    The ticks cannot: people skip the half of one question as often as the whole of another.
+    """
+    ends = range(_FEWEST_BOXES, len(columns) - _FEWEST_BOXES + 1)
+    if not (ends and columns[0].family and columns[0].family.is_range):
         return None
-    cut = boxes.second_question(np.array([*map(census.answered, columns)]), census.rows.repeats)
-    if cut is None:
-        return None
-    whole, first, second = map(range_name, (columns, columns[:cut], columns[cut:]))
-    choices = [
-        Choice("Two questions", {"ticks": (joined([first]), joined([second]))}),
-        Choice("One question", {"ticks": (joined([whole]),)}),
-    ]
-    question = f"To judge by who ticked them, {first} and {second} may be two questions. Are they?"
-    return census.plan.reading.ask(question, choices)
+    whole, *openings = (range_name(columns[:end]) for end in (len(columns), *ends))
+    one = Choice("They are all one question", {"ticks": (joined([whole]),)})
+    others = [Choice(f"The first is {each}", {"ticks": (joined([each]),)}) for each in openings]
+    return census.plan.reading.ask(
+        f"The boxes {whole} have no stem to show which belong together. Are they one question?",
+        [one, *others],
+        f"If so, give {as_typed(one)}. If not, give --ticks First..Last for each question.",
+    )
 
 
 def _tick_boxes(census: Census, columns: Sequence[TableColumn]) -> TickBoxes:
@@ -135,6 +138,8 @@ def _tick_boxes(census: Census, columns: Sequence[TableColumn]) -> TickBoxes:
             name = family.name
         parts = headings if family.is_range else [column.part for column in columns]
         near = {each for own in {box.family for box in columns} if own for each in own.columns}
+        if family.is_range:  # Its `Other` belongs only to the last question in it.
+            near = {each for each in near if each.position == columns[-1].position + 1}
         beside = census.plan.among(near.difference(columns) & census.spellings.keys())
     ticks = [boxes.only_label(column, census.answers[column]) or "" for column in columns]
     options = dict(zip(columns, boxes.option_names(headings, parts, ticks), strict=True))

@@ -44,7 +44,8 @@ class Amounts:
     """The columns that say how much a row counts for, and how it was sampled.
 
     Attributes:
-        columns: those of `count` and `weight` that there are.
+        weights: the column of weights, or one for each stage of sampling, to be multiplied.
+        columns: those of `count` and `weights` that there are.
         design: the same, for `strata`, `cluster` and `copy`.
         guessed: nobody has said which column holds counts, so any has only its name to go by.
         copy: it numbers imputed copies. Unless the user named it, it too is only a guess.
@@ -53,18 +54,18 @@ class Amounts:
     def __init__(self, plan: Plan, guess: bool = True) -> None:
         self._plan, reading, table = plan, plan.reading, plan.table
         self.count = self._named(reading.count)
-        self.weight = self._named(reading.weight) or self._declared_weight()
+        self.weights = [plan.index.one(reading.weight)] if reading.weight else self._declared()
         self.strata, self.cluster = self._strata_and_cluster()
         self.copy = self._named(reading.imputation) or self._likely_copy()
         self.design = plan.among([self.strata, self.cluster, self.copy])
         self.guessed = not (self.count or reading.no_count or table.two_way or table.saved_as)
         if self.guessed:
             self.count = self._count_by_name() if guess else None
-        elif not (self.count or reading.no_count or self.weight is plan.columns[-1]):
+        elif not (self.count or reading.no_count or plan.columns[-1] in self.weights):
             self.count = plan.columns[-1]
-        self.columns = [column for column in (self.count, self.weight) if column]
+        self.columns = [column for column in (self.count, *self.weights) if column]
         self._numbers = {each: each.number_reader(each is self.count) for each in self.columns}
-        if self.count and self.count is self.weight:
+        if self.count in self.weights:
             raise InputError("--count and --weight name the same column. Give only one of them.")
         if both := [column for column in self.columns if column in self.design]:
             raise InputError(
@@ -78,12 +79,13 @@ class Amounts:
     def _named(self, name: str) -> TableColumn | None:
         return self._plan.index.one(name) if name else None
 
-    def _declared_weight(self) -> TableColumn | None:
+    def _declared(self) -> list[TableColumn]:
         """The file's own weight. SPSS uses the one setting for counts and for sampling weights."""
         table, reading = self._plan.table, self._plan.reading
-        if table.weight is None or reading.no_weight:
-            return None
-        column = self._plan.columns[table.weight]
+        declared = [] if reading.no_weight else [self._plan.columns[j] for j in table.weights]
+        if len(declared) != 1:
+            return declared
+        column = declared[0]
         values = set(column.values(list(column.first_answers())).tolist())
         may_be_counts = values != {1} and all(value.is_integer() for value in values)
         if may_be_counts and not (self.count or reading.no_count):
@@ -92,7 +94,7 @@ class Amounts:
                 "Are they counts of people, or sampling weights?",
                 [counts_in(column), weights_in(column)],
             )
-        return None if column is self.count else column
+        return [] if column is self.count else [column]
 
     def _strata_and_cluster(self) -> tuple[TableColumn | None, TableColumn | None]:
         plan, reading = self._plan, self._plan.reading
@@ -118,7 +120,7 @@ class Amounts:
         return found[-1] if numbers and all(map(str.isdecimal, numbers)) else None
 
     def _count_by_name(self) -> TableColumn | None:
-        plan, taken = self._plan, (self.weight, *self.design)
+        plan, taken = self._plan, (*self.weights, *self.design)
         if len(plan.columns) == 1:
             return None
         free = [column for column in plan.columns if column not in taken and not column.bins]
@@ -146,8 +148,11 @@ class Amounts:
             return {"amounts": repeats}
         people = amounts = repeats
         for column in self.columns:
-            people, amounts = amounts, amounts * self._values(block, column)
-            absent = np.isnan(amounts) & ~np.isnan(people)
+            values = self._values(block, column)
+            absent = np.isnan(values) & ~np.isnan(amounts)
+            amounts = amounts * values
+            if column is self.count and self.weights:
+                people = amounts
             reason = "empty" if column is self.count else "with no weight"
             left_out[reason] += int(block.repeats[absent].sum())
         return {
@@ -167,7 +172,7 @@ class Amounts:
         values = self._numbers[column](texts)
         bad = ~((values >= 0) & (values <= MAX_AMOUNT))
         for code in np.flatnonzero(bad).tolist():
-            may_be_absent = column is self.weight or _are_empty(block, codes == code)
+            may_be_absent = column in self.weights or _are_empty(block, codes == code)
             if column.answer(spellings[code]) or not may_be_absent:
                 raise self._no_amount(block, column, spellings[code])
         return np.where(bad, np.nan, values)[codes]
@@ -178,7 +183,7 @@ class Amounts:
         problem = (
             f"{'A cell' if table.two_way else column.name} has {found} at "
             f"{block.place(column.position, spelling)} of {table.name}, but a "
-            f"{'weight' if column is self.weight else 'count'} must be a number from 0 to 10¹⁵."
+            f"{'weight' if column in self.weights else 'count'} must be a number from 0 to 10¹⁵."
         )
         if self.guessed and column is self.count:
             way_out = "Correct it, or give --no-count if each row is one person."

@@ -57,7 +57,7 @@ class Census:
 
     @property
     def kind(self) -> Kind:
-        if self.amounts.weight or self.really_weights:
+        if self.amounts.weights or self.really_weights:
             return "weights"
         if not self.amounts.count:
             return "counts"

@@ -55,7 +55,7 @@ def doubt_about_weights(
     plan: Plan, amounts: Amounts, named: Collection[TableColumn]
 ) -> Ambiguous | None:
     """A column that is `named` or binned is in use as a variable, and so is no weight."""
-    if amounts.weight or (amounts.count and not amounts.guessed) or plan.reading.no_weight:
+    if amounts.weights or (amounts.count and not amounts.guessed) or plan.reading.no_weight:
         return None
     free = (column for column in plan.columns if column not in named and not column.bins)
     if not (found := list(filter(_looks_like_weights, free))):
@@ -74,7 +74,7 @@ def doubt_about_weights(
 def unused_design(plan: Plan, amounts: Amounts) -> Iterator[str]:
     """A warning for a weighted file with an unused column of what may be clusters or strata."""
     for option, (name, wording) in _DESIGN.items():
-        if amounts.weight and not getattr(amounts, option):
+        if amounts.weights and not getattr(amounts, option):
             free = [column for column in plan.columns if column not in amounts.design]
             found = [each.name for each in free if re.fullmatch(name, each.name)]
             found += [each.name for each in free if re.search(wording, each.declared.wording)]

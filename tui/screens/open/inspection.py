@@ -175,8 +175,7 @@ def inspect(source: Source, reading: Reading) -> Job[Inspection]:
         analysis = yield from analyse(source, plan)
     except InputError as problem:
         return Inspection(reading, first_rows, plan, problem=problem)
-    column = analysis.selection.census.amounts.weight
-    weight = column.name if column else ""
+    weight = " times ".join(each.name for each in analysis.selection.census.amounts.weights)
     return Inspection(reading, first_rows, plan, analysis.document, weight=weight)
 
 

@@ -8,6 +8,7 @@ import pandas as pd
 import pyreadstat
 import pytest
 
+from solvers.query import ask
 from tui.files.formats.opening import open_table
 from tui.files.reading import Reading
 from tui.files.source.finding import Source
@@ -58,11 +59,11 @@ def test_the_weight_that_spss_declares_after_text(tmp_path, length, records):
     frame = pd.DataFrame({"a": [1, 2], "text": ["x" * length] * 2, "w": [0.5, 1.5], "b": [1, 2]})
     path = tmp_path / "data.sav"
     pyreadstat.write_sav(frame, path, column_labels={"a": "Why so"}, missing_ranges={"a": [8, 9]})
-    assert opened(path).weight is None
+    assert opened(path).weights == []
     data = bytearray(path.read_bytes())
     struct.pack_into("<i", data, 76, records + 2)
     path.write_bytes(data)
-    assert opened(path).weight == 2
+    assert opened(path).weights == [2]
 
 
 def test_the_weight_of_a_portable_file(tmp_path):
@@ -73,32 +74,45 @@ def test_the_weight_of_a_portable_file(tmp_path):
     path.write_text(
         "".join(text[i : i + 80].ljust(80, "Z") + "\n" for i in range(0, len(text), 80))
     )
-    assert opened(path).weight == 1
+    assert opened(path).weights == [1]
 
 
-@pytest.mark.parametrize("name", [b"_svy_wvar", b"_svy_weight1"])
-def test_the_weight_that_stata_has_from_svyset(read, tmp_path, name):
-    frame = pd.DataFrame({"a": [1.0, 2.0], "w": [0.5, 1.5]})
-    frame.to_stata(path := tmp_path / "data.dta", write_index=False, version=114)
-    data = path.read_bytes()
-    note = b"_dta".ljust(33, b"\0") + name.ljust(33, b"\0") + b"w\0"
+def svyset(path, columns, **characteristics):
+    frame = pd.DataFrame(columns, dtype=float)
+    frame.to_stata(path, write_index=False, version=114)
+    data, fields = path.read_bytes(), b""
+    for name, column in characteristics.items():
+        note = ("_dta".ljust(33, "\0") + f"_svy_{name}".ljust(33, "\0") + column + "\0").encode()
+        fields += struct.pack("<bi", 1, len(note)) + note
     before_the_data = len(data) - frame.size * 8 - 5
-    field = struct.pack("<bi", 1, len(note)) + note
-    path.write_bytes(data[:before_the_data] + field + data[before_the_data:])
+    path.write_bytes(data[:before_the_data] + fields + data[before_the_data:])
+    return path
+
+
+@pytest.mark.parametrize("name", ["wvar", "weight1", "weight2"])
+def test_the_weight_that_stata_has_from_svyset(read, tmp_path, name):
+    path = svyset(tmp_path / "data.dta", {"a": [1, 2], "w": [0.5, 1.5]}, **{name: "w"})
     assert read(path)["a"] == {"1": 0.5, "2": 1.5}
 
 
 def test_the_strata_and_clusters_that_stata_has_from_svyset(read, tmp_path):
     columns = {"a": [1, 2, 1, 1], "w": [0.5, 1.5] * 2, "s": [1, 1, 2, 2], "c": [1, 2, 3, 3]}
-    frame = pd.DataFrame(columns, dtype=float)
-    frame.to_stata(path := tmp_path / "data.dta", write_index=False, version=114)
-    data, fields = path.read_bytes(), b""
-    for name, column in ((b"_svy_wvar", b"w"), (b"_svy_su1", b"c"), (b"_svy_strata1", b"s")):
-        note = b"_dta".ljust(33, b"\0") + name.ljust(33, b"\0") + column + b"\0"
-        fields += struct.pack("<bi", 1, len(note)) + note
-    before_the_data = len(data) - frame.size * 8 - 5
-    path.write_bytes(data[:before_the_data] + fields + data[before_the_data:])
+    path = svyset(tmp_path / "data.dta", columns, wvar="w", su1="c", strata1="s")
     assert str(read(path).document.content.design.frame) == "3 clusters in 2 strata"
+
+
+def test_the_weights_of_several_stages_are_multiplied(read, tmp_path):
+    shared = {"a": [1, 2, 1, 1, 2], "school": [1, 1, 2, 3, 3]}
+    stages = shared | {"first": [2, 2, 5, 3, 3], "second": [4, 7, 1, 6, np.nan]}
+    whole = shared | {"w": [8, 14, 5, 18, np.nan]}
+    staged = read(
+        svyset(tmp_path / "a.dta", stages, su1="school", weight1="first", weight2="second")
+    )
+    plain = read(svyset(tmp_path / "b.dta", whole, su1="school"), weight="w")
+    assert staged["a"] == {"1": 31, "2": 14}
+    found, expected = (ask(each.document.content, "P(a)") for each in (staged, plain))
+    assert found.se(0) == pytest.approx(expected.se(0))
+    assert staged.document.content.people == 4
 
 
 def test_single_precision_numbers_are_as_they_were_typed(read, tmp_path):

@@ -46,7 +46,7 @@ class LabelledFile:
         cells = ([column.labels[code] for code in column.codes] for column in columns)
         declarations = [book.declared() for book in self.books]
         numeric = [j for j, declared in enumerate(declarations) if declared.numeric]
-        design = declared_design(self.source, self.form, self.names, numeric)
+        weights, design = declared_design(self.source, self.form, self.names, numeric)
         return RawTable(
             self.source.name,
             self.names,
@@ -55,7 +55,7 @@ class LabelledFile:
             lambda: with_encoding(self.form, self.encoding),
             notes=[f"Took value labels from {self.catalog.name}."] if self.catalog else [],
             declarations=dict(enumerate(declarations)),
-            weight=design.pop("weight", None),
+            weights=weights,
             design=design,
         )
 

@@ -5,7 +5,7 @@ The layouts are in the GNU PSPP Developers Guide and in Stata's `help dta`.
 
 import re
 import struct
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from tui.files.source.finding import Source
 
@@ -15,25 +15,28 @@ _DICTIONARY_BYTES = 16 << 20
 _SAV_HEADER = 176
 _SAV_LAYOUT_CODE, _SAV_WEIGHT_INDEX = 64, 76
 _POR_WEIGHT = re.compile(rb"4[0-9A-T]+/5[0-9A-T]+/6([0-9A-T])/(.{1,29})")
-_SVYSET = {"weight": b"_svy_wvar", "strata": b"_svy_strata1", "cluster": b"_svy_su1"}
+_SVYSET = rb"(?s)_dta\0(?:(?!_dta\0).){4,124}?(_svy_(?:wvar|weight\d+|strata1|su1))\0"
+_FIRST_STAGE = {"strata": "_svy_strata1", "cluster": "_svy_su1"}
 
 
 def declared_design(
     source: Source, form: str, names: Sequence[str], numeric: Sequence[int]
-) -> dict[str, int]:
-    """The positions of SPSS's `WEIGHT BY`, or of the first stage of Stata's `svyset`, by role."""
-    found = {}
+) -> tuple[list[int], dict[str, int]]:
+    """The positions of the columns whose product is the weight, and of the strata and clusters."""
+    weights, design = [], {}
     if form == "SPSS" and (position := _sav_weight(source, numeric)) is not None:
-        return {"weight": position}
-    if form == "SPSS portable":
-        found = {"weight": _por_weight(source.start(1 << 12))}
+        weights = [names[position]]
+    elif form == "SPSS portable":
+        weights = [_por_weight(source.start(1 << 12))]
     elif form == "Stata":
-        start = source.start(_DICTIONARY_BYTES)
-        found = {role: _characteristic(start, key) for role, key in _SVYSET.items()}
-        # Each stage may have a weight instead. The first's is the whole weight if it is alone.
-        if not found["weight"] and not _characteristic(start, b"_svy_weight2"):
-            found["weight"] = _characteristic(start, b"_svy_weight1")
-    return {role: names.index(name) for role, name in found.items() if name in names}
+        said = dict(_svyset(source.start(_DICTIONARY_BYTES)))
+        design = {role: said.pop(key, "") for role, key in _FIRST_STAGE.items()}
+        # The rest are the whole weight, or else a weight for each stage.
+        weights = [said["_svy_wvar"]] if "_svy_wvar" in said else list(said.values())
+    return (
+        [names.index(name) for name in weights if name in names],
+        {role: names.index(name) for role, name in design.items() if name in names},
+    )
 
 
 def _sav_weight(source: Source, numeric: Sequence[int]) -> int | None:
@@ -65,11 +68,9 @@ def _por_weight(start: bytes) -> str:
     return found[2][: int(found[1], 30)].decode("latin-1") if found else ""
 
 
-def _characteristic(start: bytes, name: bytes) -> str:
+def _svyset(start: bytes) -> Iterator[tuple[str, str]]:
     """A characteristic is two names, in fields of equal width, and then its contents."""
-    found = re.search(rb"(?s)_dta\0(?:(?!_dta\0).){4,124}?" + name + rb"\0", start)
-    if not found:
-        return ""
-    field = len(found[0]) - len(name) - 1
-    contents = found.start() + 2 * field
-    return start[contents : contents + field].partition(b"\0")[0].decode(errors="replace")
+    for found in re.finditer(_SVYSET, start):
+        field = found.start(1) - found.start()
+        contents = start[found.start(1) + field : found.start(1) + 2 * field]
+        yield found[1].decode(), contents.partition(b"\0")[0].decode(errors="replace")

@@ -46,7 +46,7 @@ class Body(Frozen):
             lambda: with_encoding(self.dialect.name, self.decoder.encoding),
             self.layout.notes,
             header.declarations,
-            header.weight,
+            header.weights,
             drawn=self.dialect.drawn,
             decimal_comma=self.dialect.mark == ";",
         )

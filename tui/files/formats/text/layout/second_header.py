@@ -28,7 +28,7 @@ class Header(Frozen):
     headings: Sequence[str]
     extra: int = 0
     declarations: Mapping[int, Declared] = {}
-    weight: int | None = None
+    weights: Sequence[int] = ()
 
 
 def read_header(head: Head, row: int, names: Sequence[str]) -> Header:
@@ -38,8 +38,8 @@ def read_header(head: Head, row: int, names: Sequence[str]) -> Header:
         return Header(names, extra)
     if _is_oranges(head, row):
         flags = head.rows[row + 2] if extra == 2 else []
-        weights = (j for j, flag in enumerate(flags) if flag in ("w", "weight"))
-        return Header(names, extra, weight=next(weights, None))
+        weights = [j for j, flag in enumerate(flags) if flag in ("w", "weight")]
+        return Header(names, extra, weights=weights[:1])
     # A separator at the end of each line adds a column, but no part to the last question.
     width = max(head.span(row), head.span(row + 1))
     given, second = padded(names, width), padded(_second_row(head, row), width)
