@@ -1,11 +1,12 @@
-"""Time probtui beside its peers, or sweep its features, and print a Markdown table."""
+"""Time probtui beside its peers, or on its own, and print a Markdown table."""
 
 import argparse
 import sys
 from contextlib import chdir
+from statistics import median
 from tempfile import TemporaryDirectory
 
-from tests.bench import sweep
+from tests.bench import keys, sweep
 from tests.bench.cases import CASES
 from tests.bench.measure import Failed
 
@@ -55,13 +56,29 @@ def grow(names, options):
         yield len(costs) == 2
 
 
+def press(names, options):
+    """Yields whether each session's keys all drew within a frame."""
+    header("Session", "Keys", "Median", "Slowest")
+    for name in names:
+        times = sorted(keys.run(name, options.seed, options.runs), key=lambda each: -each[1])
+        usual, in_time = median(seconds for _, seconds in times), times[0][1] <= keys.FRAME
+        slowest = ", ".join(f"`{key}` {seconds * 1000:.0f} ms" for key, seconds in times[:3])
+        row(
+            name, str(len(times)), f"{usual * 1000:.0f} ms", slowest + " **missed**" * (not in_time)
+        )
+        yield in_time
+
+
 parser = argparse.ArgumentParser(prog="python -m tests.bench", description=__doc__)
 parser.add_argument("names", nargs="*", help="only the rows whose names start with one of these")
 parser.add_argument("--seed", type=int, default=0)
 parser.add_argument("--runs", type=int, default=3, help="of each case; the median is shown")
 parser.add_argument("--sweep", action="store_true", help=sweep.__doc__)
+parser.add_argument("--keys", action="store_true", help=keys.__doc__)
 options = parser.parse_args()
 table, known = (grow, sweep.FEATURES) if options.sweep else (compare, CASES)
+if options.keys:
+    table, known = press, keys.SESSIONS
 if not (names := [name for name in known if name.startswith(tuple(options.names) or "")]):
     parser.error(f"the names are {', '.join(known)}")
 with TemporaryDirectory() as folder, chdir(folder):

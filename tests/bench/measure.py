@@ -16,6 +16,7 @@ from typing import NamedTuple
 
 OUTPUT, ERRORS = Path("output"), Path("errors")
 QUIET = 0.25  # Seconds without output, after which a screen counts as drawn.
+FIRST_FRAME, BETWEEN_FRAMES = "first frame", 0.002
 MEGABYTE = 1 << (20 if sys.platform == "darwin" else 10)  # In the units of ru_maxrss.
 
 
@@ -33,7 +34,8 @@ class Failed(Exception):
 def measure(command, script=(), timeout=300):
     """Run a command into OUTPUT or, given a script, in a terminal.
 
-    A script is pairs: the keys to press, and a pattern to wait for (None: the whole redraw).
+    A script is pairs: the keys to press, and a pattern to wait for, or FIRST_FRAME, or None for
+    the whole redraw.
     """
     return _launcher().submit(_measure, command, script, timeout).result()
 
@@ -81,8 +83,11 @@ def _wait(keyboard, keys, pattern, deadline):
     while time.perf_counter() < deadline:
         if select.select([keyboard], [], [], QUIET)[0]:
             drawn += os.read(keyboard, 1 << 16)
-            if not pattern or (not found and re.search(pattern.encode(), drawn)):
-                found = time.perf_counter()
+            now = time.perf_counter()
+            if pattern == FIRST_FRAME:
+                found = now if not found or now - found < BETWEEN_FRAMES else found
+            elif not pattern or (not found and re.search(pattern.encode(), drawn)):
+                found = now
         elif found:
             return found - start
     raise Failed(f"timed out before {pattern or 'anything'} was drawn")
