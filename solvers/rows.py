@@ -48,6 +48,12 @@ def row_groups(rows: Codes, shape: Sequence[int]) -> tuple[Indices, Indices]:
     return examples, groups
 
 
+def count_distinct(rows: Codes, shape: Sequence[int]) -> int:
+    """Several times as quick as finding out which rows they are."""
+    keys = np.sort(_keys(rows, [levels + 1 for levels in shape]))
+    return int(np.count_nonzero(np.diff(keys, prepend=-1)))
+
+
 def distinct_keys(keys: Indices, in_runs: bool = False) -> tuple[Indices, Places]:
     """As `np.unique` with its inverse, but quicker on keys that are small or in sorted runs."""
     span = int(keys.max(initial=0)) + 1

@@ -147,8 +147,7 @@ class Census:
         if name == "p" and are_whole(labels):
             return False
         others = [each for each in self.spellings if each.name.casefold() not in SHARE_NAMES]
-        distinct = len(self.rows.merged(self.spellings))
-        return bool(others) and len(self.rows.merged(others)) == distinct
+        return bool(others) and self.rows.distinct(others) == self.rows.distinct(self.spellings)
 
 
 def are_whole(labels: Collection[str]) -> bool:

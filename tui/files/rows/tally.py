@@ -12,7 +12,7 @@ from solvers.counts import Floats
 from solvers.errors import InputError
 from solvers.frozen import Frozen
 from solvers.job import Job, Progress
-from solvers.rows import row_groups
+from solvers.rows import count_distinct, row_groups
 from solvers.variance.design import totals
 from tui.files.columns.column import Bins, TableColumn
 from tui.files.columns.lists import list_form
@@ -55,13 +55,20 @@ class Tallied(Frozen, eq=False):
 
     def merged(self, columns: Collection[TableColumn]) -> Self:
         """Only these columns, with equal rows added up."""
-        rows = np.array([self.codes[each] for each in columns]).reshape(len(columns), len(self)).T
-        examples, groups = row_groups(rows, rows.max(axis=0).tolist())
+        examples, groups = row_groups(*self._rows(columns))
         if len(examples) == len(self):
             return type(self)({column: self.codes[column] for column in columns}, self.measures)
         codes = {column: self.codes[column].take(examples) for column in columns}
         sums = {name: totals(groups, own, len(examples)) for name, own in self.measures.items()}
         return type(self)(codes, sums)
+
+    def distinct(self, columns: Collection[TableColumn]) -> int:
+        """How many rows `merged` would leave."""
+        return count_distinct(*self._rows(columns))
+
+    def _rows(self, columns: Collection[TableColumn]) -> tuple[NDArray[Any], list[int]]:
+        rows = np.array([self.codes[each] for each in columns]).reshape(len(columns), len(self)).T
+        return rows, rows.max(axis=0).tolist()
 
 
 class RowCounter:
@@ -120,12 +127,13 @@ class RowCounter:
         crowded = (first + later) * width > MAX_KEPT_CELLS
         just_merged = 0 < later < first / 8
         if outnumbered or (crowded and not just_merged):
-            self._parts = [self._joined().merged(self.spellings)]
-            if len(self._parts[0]) * width > MAX_KEPT_CELLS:
+            joined = self._joined()
+            if crowded and joined.distinct(self.spellings) * width > MAX_KEPT_CELLS:
                 raise InputError(
                     f"{self.plan.table.name} has too many different rows: their cells number over "
                     f"{MAX_KEPT_CELLS:,}. Choose fewer variables with --columns."
                 )
+            self._parts = [joined.merged(self.spellings)]
 
     def _recoded(self, column: TableColumn, block: RawRows) -> NDArray[Any] | None:
         """The block's codes in terms of all the spellings so far, or None to give the column up."""
