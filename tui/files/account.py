@@ -17,6 +17,7 @@ from tui.files.source.finding import Source
 
 NOT_CHOSEN = "not among --columns"
 _UNREMARKABLE = ("", NOT_CHOSEN, aside.DESIGN, aside.COPIES)
+_IN_DOUBT = (aside.MAYBE_TICKS, aside.MAYBE_CODED)
 
 
 def document(
@@ -78,6 +79,7 @@ def _notes(selection: Selection, uses: Sequence[ColumnUse]) -> Iterator[str]:
     yield from _design(selection)
     yield from table.notes
     if skipped := [use for use in uses if use.skipped not in _UNREMARKABLE]:
+        skipped.sort(key=lambda use: use.skipped not in _IN_DOUBT)  # The list may be cut short.
         reasons = (f"{use.shown} ({use.skipped})" for use in skipped)
         yield f"Set aside: {listed(reasons, most=5)}."
     variables = (variable.shortened() for variable in selection.counts.variables)

@@ -13,19 +13,21 @@ from itertools import filterfalse, islice, pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from solvers.counts import Floats
+from solvers.counts import Floats, Mask
 from solvers.errors import Choice, InputError
 from solvers.language import LevelRule
 from solvers.names import matches, tidy, without_trailing_zeros
 from tui.files.formats.numerals import NumberReader, is_number, number
-from tui.files.formats.raw import RawTable
-from tui.files.formats.vocabulary import MISSING_TEXTS, is_missing
+from tui.files.formats.raw import Column, RawTable
+from tui.files.formats.vocabulary import MISSING_TEXTS, OTHER, is_missing
 from tui.files.reading import Reading
 from tui.render.csv import unescaped
 
 _BLANK = "(blank)"
 _GLANCE = 9
 _INVISIBLE = " \0\u200b"
+_WRITE_IN = rf"(?i)(^|[\W_])({OTHER}|specify|text|comments?)\d*\b"
+_REPEAT = r"(?<=\D\D)\.?\d+$"
 _STAND_IN = r"-{1,3}|[–—]|-(9{1,5}[6-9]?|7{2,5}|8{2,5})(\.0+)?"
 _NARROWED = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)} | {0xA0: 32, 0x3000: 32}
 """Full-width letters and no-break spaces, as the ordinary ones."""
@@ -82,6 +84,8 @@ class TableColumn:
         ruled: for each text that the user has ruled on, whether it is a missing answer.
         kept: the very spellings that the user, or the file, has called levels.
         presumed: labels that are no answer, to judge by all the others in the column.
+        empty_box: what its survey tool writes where others leave a box blank.
+        write_in: the column in which anything means that this one's blank is `Other`.
     """
 
     def __init__(
@@ -103,11 +107,18 @@ class TableColumn:
         self.ruled: dict[str, bool] = {}
         self.kept = {x for x in order if plainest(x) != x and plainest(x) in order}
         self.presumed: set[str] = set()
+        self.empty_box: Collection[str] = ()
+        self.write_in: TableColumn | None = None
 
     @property
     def shown(self) -> str:
         """What messages call it."""
         return self.short or self.variable
+
+    @property
+    def is_write_in(self) -> bool:
+        """Whether it is named as the text beside an `Other` box is."""
+        return bool(re.search(_WRITE_IN, self.part))
 
     def choice(self, meaning: str, option: str, *labels: str, result: str = "") -> Choice:
         """A way out of a doubt: an option such as `keep_in` or `merge`, for some of its labels."""
@@ -121,8 +132,12 @@ class TableColumn:
         """Whether most of its first few answers are that. A slip among them does no harm."""
         cells = (row[self.position] for row in self._table.sample)
         first = list(islice(filterfalse(is_missing, cells), _GLANCE))
-        labels = [self.label(cell).casefold() for cell in first]
-        return labels.count(self.heading.casefold()) > len(labels) / 2
+        return sum(self.is_headed(self.label(cell)) for cell in first) > len(first) / 2
+
+    def is_headed(self, label: str) -> bool:
+        """By this label, and perhaps the number that pandas or Excel adds to a repeated heading."""
+        heading, label = self.heading.casefold(), label.casefold()
+        return heading.startswith(label) and label in (heading, re.sub(_REPEAT, "", heading))
 
     def first_answers(self) -> Counter[str]:
         return self.answers(Counter(self.first_cells()).items())
@@ -176,8 +191,16 @@ class TableColumn:
                 found[answer] += rows
         return found
 
+    def filled(self, cells: Column) -> Mask:
+        """Which of some cells hold an answer."""
+        answers = list(map(self.answer, cells.labels))
+        absent = {"", *self.stand_ins({*answers} - {""})}
+        return np.array([answer not in absent for answer in answers])[cells.codes]
+
     def stand_ins(self, answers: Collection[str]) -> set[str]:
         """A dash or a code such as -99, where every other answer is a word or a range."""
+        if self.empty_box:
+            return {x for x in self.empty_box if x in answers and self.ruling(x) is None}
         found = {text for text in answers if text[0] in "-–—" and re.fullmatch(_STAND_IN, text)}
         if self.exact or not found:
             return set()

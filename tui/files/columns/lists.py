@@ -67,12 +67,14 @@ def _judged(answers: Counter[str], separator: Separator, invited: bool) -> ListF
         return ListForm(separator)
 
     commas = separator.pattern in COMMAS
-    if given.add_write_ins():
+    adds_words = given.add_write_ins()
+    if adds_words and not given.sound:
         return ListForm(separator, sure=False)
     later = [part for each in lists for part in each[1:]]
     # Prose has a space after its commas, and seldom a capital.
     is_tight = separator.pattern == COMMAS[0] and all(x[0].isupper() for x in later)
-    least = ListForm(separator, sure=False) if is_tight and given.share_with_an_answer() else None
+    may_list = adds_words or (is_tight and given.share_with_an_answer())
+    least = ListForm(separator, sure=False) if may_list else None
     # Parts that keep to one place may only qualify an answer, as in `Good, but slow`.
     qualify = commas and _keep_their_places(lists)
     lower = all(part[0].islower() for part in later)
@@ -126,7 +128,7 @@ class _Given:
         """Whether each list is a usual answer with something of the person's own beside it."""
         usual = {part for part in self.alone if self.people[frozenset([part])] >= _FEWEST_SOUND}
         added = all(parts & usual and self.people[parts] == 1 for parts in self.several)
-        return added and len(self.several) > 1 and not self.sound
+        return added and len(self.several) > 1
 
     def are_often_sound(self) -> bool:
         return self._givers(self.sound) > max(1, _FEW_PEOPLE * self.people.total())

@@ -7,6 +7,7 @@ from solvers.errors import InputError
 from solvers.frozen import Frozen
 from solvers.language import LevelRule, parse_items
 from solvers.names import counted, find, listed, tidy
+from tui.files.columns.blanks import link_write_ins, mark_empty_boxes
 from tui.files.columns.column import Bins, TableColumn
 from tui.files.columns.names import ColumnIndex, distinct_names, rename, shorten
 from tui.files.columns.stems import join_families
@@ -48,8 +49,10 @@ class Plan:
             self._rename()
         self.mentions: list[Mention] = []
         self.ticks = [] if lenient else list(map(self.index.listed, reading.ticks))
-        self.named = set[TableColumn]().union(*self.ticks)
+        self.named = {x for told in self.ticks for x in told if not (told[1:] and x.is_write_in)}
         self._rule_on_labels()
+        link_write_ins(self.columns)
+        mark_empty_boxes(self.named if reading.no_ticks else self.columns)
         self._recode()
         self.chosen = self.columns
         if reading.columns and not lenient:

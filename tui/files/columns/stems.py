@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from itertools import groupby, pairwise, takewhile
+from itertools import chain, groupby, pairwise, takewhile
 from typing import TypeAlias
 
 from solvers.stems import is_retyped, split_stem
@@ -118,9 +118,10 @@ def _named_by_their_ticks(
 
     An empty neighbour may be a box that is first ticked further down. An `Other` ends the question.
     """
-    stems = Counter(stem for stem, _ in split.values())
+    pairs = (pair for pair in pairwise(columns) if split[pair[0]][0] == split[pair[1]][0])
+    stemmed = set(chain.from_iterable(pairs))
     ticked = {each for each in columns if not each.declared.stem and each.holds_its_heading()}
-    others = {each for each in columns if re.fullmatch(rf"(?i)({OTHER})(\.\d+)?", each.heading)}
+    others = {each for each in columns if re.fullmatch(rf"(?i)({OTHER})\.?\d*", each.heading)}
 
     def may_be_box(column: TableColumn) -> bool:
         is_empty = bool(column.heading) and not _labels(column)
@@ -129,7 +130,7 @@ def _named_by_their_ticks(
     for _, neighbours in groupby(columns if len(ticked) > 1 else (), may_be_box):
         run = list(neighbours)
         used = [column for column in run if column in ticked]
-        if len(used) > 1 and any(stems[split[column][0]] == 1 for column in used):
+        if len(used) > 1 and not stemmed.issuperset(used):
             after = run[-1].position + 1
             run += others.intersection(columns[after : after + 1])
             yield from ((column, (range_name(used), column.name)) for column in run)

@@ -53,7 +53,7 @@ class RowCoder:
                 codes[axis] = self._single(column, cells[column.position], axis, used)
             if isinstance(question, TickBoxes):
                 signs = (*question.options, *question.write_ins)
-                filled = [_filled(column, cells[column.position]) for column in signs]
+                filled = [column.filled(cells[column.position]) for column in signs]
                 answered = np.logical_or.reduce(filled) | (not question.name)
                 codes[axes] = _option_levels(codes[axes] == _TICKED, answered)
         return codes.T
@@ -112,9 +112,3 @@ def level_codes(column: TableColumn, spellings: Sequence[str], variable: Variabl
 def _option_levels(ticked: Mask, answered: Mask) -> NDArray[np.int8]:
     """(options, rows). Someone who did not answer the question is missing in every option."""
     return np.where(ticked, _TICKED, np.where(answered, _UNTICKED, np.int8(MISSING)))
-
-
-def _filled(column: TableColumn, cells: Column) -> Mask:
-    answers = list(map(column.answer, cells.labels))
-    absent = {"", *column.stand_ins({*answers} - {""})}
-    return np.array([answer not in absent for answer in answers])[cells.codes]

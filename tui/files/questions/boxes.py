@@ -4,14 +4,12 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
-from solvers.names import matches
 from tui.files.columns.column import Family, TableColumn
 from tui.files.columns.plan import Plan
 from tui.files.columns.short_names import plain_text
 from tui.files.formats.numerals import is_number
 from tui.files.formats.vocabulary import OTHER
 
-_WRITE_IN = rf"(?i)(^|[\W_])({OTHER}|specify|text|comments?)\b"
 _MARKS = ("1", "1.0", "x", "y", "yes", "true", "on", "checked", "selected", "ticked", "✓", "✔")
 _NUMBERING = r"(?i)r?\d+|[a-z]|"
 
@@ -34,11 +32,6 @@ def reads_as_tick(column: TableColumn, label: str) -> bool:
     return label in _MARKS or name.endswith(label)
 
 
-def is_write_in(column: TableColumn) -> bool:
-    """Whether it is named as the text beside an `Other` box is."""
-    return bool(re.search(_WRITE_IN, column.part))
-
-
 def was_written_in(column: TableColumn, label: str, ticks: Collection[str] = _MARKS) -> bool:
     """Whether a column's only label is the one thing that somebody wrote under `Other`.
 
@@ -46,7 +39,7 @@ def was_written_in(column: TableColumn, label: str, ticks: Collection[str] = _MA
     """
     is_own_name = plain_text(label) == plain_text(column.part) or re.match(f"(?i){OTHER}", label)
     is_tick = label.casefold() in ticks or is_number(label) or is_own_name
-    return is_write_in(column) and not (label and is_tick)
+    return column.is_write_in and not (label and is_tick)
 
 
 def usual_label(column: TableColumn, answers: Counter[str]) -> str:
@@ -62,12 +55,12 @@ def shows_an_answer(column: TableColumn) -> bool:
     """Whether it is no box, but anything in it means that the boxes beside it were answered."""
     answers = column.first_answers()
     has_blanks = answers.total() < len(column.first_cells())
-    return is_write_in(column) or (has_blanks and bool(usual_label(column, answers)))
+    return column.is_write_in or (has_blanks and bool(usual_label(column, answers)))
 
 
 def has_other_boxes(family: Family, own: Collection[TableColumn]) -> bool:
     """Whether another group has the same stem, which then cannot name either."""
-    others = (each for each in {*family.kin}.difference(own) if not is_write_in(each))
+    others = (each for each in {*family.kin}.difference(own) if not each.is_write_in)
     return sum(map(starts_as_box, others)) > 1
 
 
@@ -83,7 +76,7 @@ def boxes_among(
     if any(label in graded for label in used):
         return []
     if family.is_range:  # Beyond the boxes that hold their headings, nothing ties a column to them.
-        own = [i for i, box in enumerate(single) if matches(labels[box], [box.heading])]
+        own = [i for i, box in enumerate(single) if box.is_headed(labels[box])]
         single = single[own[0] : own[-1] + 1] if own else []
     repeated = {label for label in used if used[label] > 1}
     return [column for column in single if not was_written_in(column, labels[column], repeated)]
@@ -95,7 +88,7 @@ def grid_labels(family: Family, read: Mapping[TableColumn, Counter[str]]) -> set
     for column in family.kin:
         answers = read[column] if column in read else column.first_answers()
         is_box = only_label(column, answers) is not None or usual_label(column, answers)
-        if not is_box and not is_write_in(column):
+        if not is_box and not column.is_write_in:
             labels.update(map(str.casefold, answers))
     return labels
 

@@ -1,5 +1,6 @@
 """Which columns become variables. A doubt stops only the questions that it could change."""
 
+from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from enum import Enum
 from functools import cache, partial
@@ -54,6 +55,8 @@ def variables_among(
                 doubts[column], reasons[column] = question.doubt, aside.MAYBE_TICKS
     if usable and len(doubts) == len(usable):
         raise doubts[usable[0]]
+    shared = (doubt for doubt, uses in Counter(doubts.values()).items() if uses > 1)
+    census.warnings += map(str, shared)  # These set a whole question aside.
     if coded := [doubts[column] for column in doubts if reasons[column] == aside.MAYBE_CODED]:
         number = counted(len(coded), "column is", "columns are")
         census.warnings.append(f"{number} set aside, in doubt. {coded[0]}")

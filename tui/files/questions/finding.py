@@ -158,7 +158,7 @@ def _as_told(census: Census, columns: Sequence[TableColumn]) -> dict[TableColumn
     groups: dict[str, list[TableColumn]] = {}
     for column in columns:
         label = boxes.only_label(column, answers := census.answers[column])
-        if len(columns) > 1 and not label and boxes.is_write_in(column):
+        if len(columns) > 1 and not label and column.is_write_in:
             continue
         if label is not None:
             stem = column.family.stem if column.family and not column.family.is_range else ""
@@ -181,7 +181,7 @@ def _slipped(census: Census, column: TableColumn) -> SingleChoice | None:
     """A column beside boxes that would be one of them, but for a few other labels."""
     tick = boxes.usual_label(column, census.answers[column])
     others = tuple(sorted(census.answers[column].keys() - {tick}))
-    if not tick or boxes.is_write_in(column) or column.ruling(others[0]) is False:
+    if not tick or column.is_write_in or column.ruling(others[0]) is False:
         return None
     question = f"{column.shown} looks like a box ticked '{tick}', but also has '{others[0]}'."
     choices = [

@@ -46,6 +46,8 @@ class Census:
         self.warnings: list[str] = []
         self.really_weights = False
         self.copy: TableColumn | None = None
+        for column in () if self.records else self.columns:
+            column.empty_box = ()  # Only rows of people have boxes.
         self.judge_columns()
 
     @property

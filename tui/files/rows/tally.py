@@ -14,6 +14,7 @@ from solvers.frozen import Frozen
 from solvers.job import Job, Progress
 from solvers.rows import count_distinct, row_groups
 from solvers.variance.design import totals
+from tui.files.columns.blanks import cells_of
 from tui.files.columns.column import Bins, TableColumn
 from tui.files.columns.lists import list_form
 from tui.files.columns.plan import Plan
@@ -86,7 +87,9 @@ class RowCounter:
         self.plan, self.amounts, self.columns, self._named = plan, amounts, columns, named
         self._holds_lists = cache(lambda column: list_form(column, column.first_answers()))
         self.spellings: dict[TableColumn, dict[str, int]] = {column: {} for column in columns}
-        positions = [column.position for column in (*columns, *amounts.columns)]
+        self._write_ins = [column.write_in for column in columns if column.write_in]
+        read = dict.fromkeys([*columns, *self._write_ins, *amounts.columns])
+        positions = [column.position for column in read]
         self.asked = Pass(positions, in_order=bool(amounts.count), has_totals=bool(amounts.count))
         self._parts: list[Tallied] = []
 
@@ -137,7 +140,7 @@ class RowCounter:
 
     def _recoded(self, column: TableColumn, block: RawRows) -> NDArray[Any] | None:
         """The block's codes in terms of all the spellings so far, or None to give the column up."""
-        known, cells = self.spellings[column], block.columns[column.position]
+        known, cells = self.spellings[column], cells_of(column, block.columns)
         if column.bins and len(cells.labels) > MANY_SPELLINGS and column not in self.amounts.design:
             cells = _coarsened(cells, column, column.bins)
         if self._has_room(column, len(cells.labels)):
@@ -150,14 +153,17 @@ class RowCounter:
                 "variable. Leave it out, or cut it into ranges with --bin."
             )
         del self.spellings[column]
-        self.asked.columns.remove(column.position)
+        if column not in self._write_ins:
+            self.asked.columns.remove(column.position)
         return None
 
     def _has_room(self, column: TableColumn, spellings: int) -> bool:
         if spellings <= min(MANY_SPELLINGS, MAX_LEVELS) or column in self.amounts.design:
             return True
         needed = column in self._named or self.amounts.count or column.declared.order
-        return spellings <= MAX_LEVELS and bool(needed or self._holds_lists(column))
+        # A write-in shows who answered the boxes beside it.
+        is_wanted = needed or column.is_write_in or self._holds_lists(column)
+        return spellings <= MAX_LEVELS and bool(is_wanted)
 
 
 def _coarsened(cells: Column, column: TableColumn, bins: Bins) -> Column:

@@ -20,6 +20,7 @@ from solvers.errors import Ambiguous
 from solvers.frozen import Frozen, replace
 from solvers.job import Job
 from solvers.variable import Variable
+from tui.files.columns.blanks import cells_of
 from tui.files.columns.column import TableColumn
 from tui.files.columns.plan import Plan
 from tui.files.counts.coding import RowCoder
@@ -95,9 +96,11 @@ class Rows:
 
     @cached_property
     def write_ins(self) -> set[int]:
-        """The columns of text beside tick boxes, in which anything counts as an answer to them."""
+        """The columns of text in which anything counts as an answer to the question before."""
         groups = (each for each in self._questions.values() if isinstance(each, TickBoxes))
-        return {column.position for group in groups for column in group.write_ins}
+        found = [column for group in groups for column in group.write_ins]
+        found += [column.write_in for column in self._plan.columns if column.write_in]
+        return {column.position for column in found}
 
     def blocks(self, variables: Sequence[Variable]) -> Iterator[RowBlock]:
         """The rows that were counted, or all those of a new file, with their levels."""
@@ -108,10 +111,11 @@ class Rows:
         width = len(self.headings)
         wanted = Pass(list(range(width)), has_totals=self.count_column is not None)
         for block in self._plan.table.blocks(wanted):
-            counts = self._counts(block)
+            read = {each.position: cells_of(each, block.columns) for each in self._plan.columns}
+            counts = self._counts(block._replace(columns=read))
             used = ~np.isnan(counts)
             cells = [block.columns[j] for j in range(width)]
-            codes = coder.codes(block.columns, used).astype(np.int32, "C")
+            codes = coder.codes(read, used).astype(np.int32, "C")
             rows = RowBlock(cells, codes, counts, block.done)
             rows = rows if used.all() else rows.take(used)
             step = max(1, _BLOCK_CELLS // width)

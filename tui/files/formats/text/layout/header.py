@@ -3,7 +3,7 @@
 from solvers.errors import Ambiguous, Choice
 from solvers.names import listed
 from tui.files.formats.numerals import is_number
-from tui.files.formats.text.layout.chance import ENOUGH, chance_of_new, kind
+from tui.files.formats.text.layout.chance import ENOUGH, chance_of_new, kind, most
 from tui.files.formats.text.layout.head import Head
 from tui.files.formats.text.layout.second_header import extra_rows
 from tui.files.formats.vocabulary import are_row_numbers
@@ -17,9 +17,18 @@ NAMES_THE_COLUMNS = Choice("It names the columns", {"header": True})
 
 def header_cells(head: Head, row: int) -> list[str]:
     cells = head.rows[row]
-    if cells[0] == "#" and head.span(row) == head.usual_span + 1:
-        return cells[1:]  # As numpy writes it.
+    if _is_commented_out(head, row):
+        return cells[1:]
     return ["", *cells] if lacks_corner(head, row) else cells
+
+
+def _is_commented_out(head: Head, row: int) -> bool:
+    """As numpy writes a header. But `#` names a column if the rows have a cell for it."""
+    cells, body = head.rows[row], head.rows[row + 1 :]
+    if cells[0] != "#" or not body or head.dialect.mark.strip():
+        return False
+    is_one_wider = most(len(each) == len(cells) - 1 for each in body)
+    return is_one_wider and not any(len(each) == len(cells) and each[0] != "#" for each in body)
 
 
 def lacks_corner(head: Head, row: int) -> bool:

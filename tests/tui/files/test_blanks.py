@@ -1,0 +1,119 @@
+"""Blanks that are answers, and zeros that are blanks."""
+
+import pandas as pd
+import pytest
+
+from solvers.errors import Ambiguous
+from tests.support import show
+from tests.tui.files.test_questions import options, table
+from tui.files.table import Purpose
+
+HEARD = [["radio", ""]] * 4 + [["web", ""]] * 3 + [["", "a friend"], ["", "my aunt"], ["", ""]]
+
+
+def heard(heading="Other", rows=HEARD):
+    return table(["sex", "heard", heading], [["fm"[i % 2], *row] for i, row in enumerate(rows)])
+
+
+@pytest.mark.parametrize("needed", [None, ["heard"]])
+@pytest.mark.parametrize(
+    "heading", ["Other", "other", "Other.1", "Other2", "Other (please specify)", "heard_other"]
+)
+def test_words_under_other_explain_a_blank(read, heading, needed):
+    found = read(heard(heading), needed=needed)
+    assert found["heard"] == {"radio": 4, "web": 3, "Other": 2, None: 1}
+
+
+def test_however_many_people_wrote_something_of_their_own(read):
+    rows = [*HEARD * 20_000, *(["", f"place {i}"] for i in range(2000))]
+    found = read(heard(rows=rows), needed=["heard"])
+    assert found["heard"] == {"radio": 80_000, "web": 60_000, "Other": 42_000, None: 20_000}
+
+
+@pytest.mark.parametrize(
+    ("text", "reading"),
+    [
+        (heard("Other languages"), {}),
+        (heard(rows=[["radio", "in the car"], *HEARD[1:]]), {}),
+        (heard(), {"missing_in": ("heard=Other",)}),
+    ],
+)
+def test_a_blank_that_is_not_explained_so(read, text, reading):
+    assert read(text, **reading)["heard"] == {"radio": 4, "web": 3, None: 3}
+
+
+def test_other_is_not_imputed_and_is_read_back(tmp_path):
+    (path := tmp_path / "heard.csv").write_text(heard(rows=HEARD * 5))
+    show("em", path, "--impute", "1", "--all-asked", "-o", out := tmp_path / "filled.csv")
+    filled = pd.read_csv(out)
+    assert filled["Other"].notna().sum() == 10
+    assert (filled["heard"].isna() == filled["Other"].notna()).all()
+
+
+def test_those_who_only_wrote_in_are_in_the_base_of_boxes_however_many(read):
+    rows = [["x", "", ""], ["x", "x", ""]] * 100 + [["", "", f"pet {i}"] for i in range(1500)]
+    found = options(read(table(["Pets: Cat", "Pets: Dog", "Pets: Other"], rows)))
+    assert found["Pets", "Cat"] == [200, 1500, 0]
+
+
+BOXES = [(1, 0), (1, 1), (1, 0), (0, 1), (0, 0), (0, 0), (0, 0)]
+
+
+def redcap(heading="pets___{}", marks="01"):
+    rows = [[i, *(marks[x] for x in row)] for i, row in enumerate(BOXES, 1)]
+    return table(["record_id", heading.format("cat"), heading.format("dog")], rows)
+
+
+@pytest.mark.parametrize("needed", [None, ["pets"]])
+@pytest.mark.parametrize(
+    "form", [("pets___{}", "01"), ("pets (choice={})", ["Unchecked", "Checked"])]
+)
+def test_whoever_has_only_redcaps_zeros_did_not_answer(read, form, needed):
+    found = options(read(redcap(*form), needed=needed))
+    assert found == {("pets", "cat"): [3, 1, 3], ("pets", "dog"): [2, 2, 3]}
+
+
+@pytest.mark.parametrize("reading", [{"no_ticks": True}, {"keep": ("0",)}])
+def test_redcaps_zeros_can_be_levels(read, reading):
+    assert read(redcap(), **reading)["pets___cat"] == {"0": 4, "1": 3}
+
+
+def test_they_are_levels_in_a_table_of_counts(read):
+    found = read("pets___cat,pets___dog,count\n0,0,5\n0,1,2\n1,0,3\n1,1,1\n")
+    assert found["pets___cat"] == {"0": 7, "1": 4}
+
+
+@pytest.mark.parametrize("repeat", ["{}", "{}.1", "{}2"])
+def test_two_questions_may_have_the_same_boxes(read, repeat):
+    names = ["Cat", "Dog", "Other"]
+    has = [["Cat", "", ""], ["Cat", "Dog", ""], ["", "", ""], ["", "", ""]]
+    wants = [["", "", "a yak"], ["", "Dog", ""], ["Cat", "Dog", ""], ["", "", ""]]
+    rows = [["f", *own, *wish] for own, wish in zip(has, wants, strict=True)] * 3
+    found = options(read(table(["sex", *names, *map(repeat.format, names)], rows), header=True))
+    assert list(found.values())[:2] == [[6, 0, 6], [3, 3, 6]]
+    assert list(found.values())[-2:] == [[3, 6, 3], [6, 3, 3]]
+
+
+def test_an_overview_says_how_to_read_boxes_with_no_stem(read):
+    names = ["Cat", "Dog", "Fish", "Yak"]
+    rows = [["fm"[i % 2], *(name * (name == names[i % 4]) for name in names)] for i in range(20)]
+    found = read(table(["sex", *names], rows), purpose=Purpose.OVERVIEW)
+    [warning] = found.document.warnings
+    assert "--ticks Cat..Yak" in warning
+
+
+def test_a_few_lists_that_start_alike_are_asked_about(read):
+    answers = ["Savings"] * 11 + ["Savings, Grants", "Savings, Grants, Loans", "Angel"]
+    text = table(["sex", "funding"], [["fm"[i % 2], each] for i, each in enumerate(answers)])
+    with pytest.raises(Ambiguous, match="--ticks funding"):
+        read(text, needed=["funding"], purpose=Purpose.ANSWER)
+
+
+@pytest.mark.parametrize("mark", [",", ";", "\t", None])
+def test_a_first_heading_of_hash_stays_beside_an_empty_last_column(read, tmp_path, mark):
+    frame = pd.DataFrame({"#": [*"pqrs"], "a": [*"yyyn"], "b": [*"nnny"], "Tags": None})
+    if mark:
+        frame.to_csv(path := tmp_path / "form.csv", sep=mark, index=False)
+    else:
+        frame.to_excel(path := tmp_path / "form.xlsx", index=False)
+    assert read(path)["b"] == {"n": 3, "y": 1}
