@@ -74,9 +74,9 @@ def comparison_table(solution: Solution, style: Style) -> Table:
 
 def comparison_plot(solution: Solution) -> Plot:
     fits = sorted(solution.fits, key=lambda fit: fit.model.free_parameters)
-    complexities = [story_of(fit.model).complexity for fit in fits]
-    by_class = all(name == "classes" for name, _ in complexities)
-    x = [size for _, size in complexities] if by_class else [f.model.free_parameters for f in fits]
+    classes = [len(story_of(fit.model).arrangement.classes) for fit in fits]
+    by_class = all(classes)
+    x = classes if by_class else [fit.model.free_parameters for fit in fits]
     series = [
         Series("BIC", x, [fit.bic or 0 for fit in fits], 0, joined=by_class),
         Series("AIC", x, [fit.aic or 0 for fit in fits], 1, joined=by_class),

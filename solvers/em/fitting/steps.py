@@ -39,6 +39,11 @@ class Step(Frozen, eq=False):
     bound: float
     exact: Fractions | None = None
 
+    @property
+    def numbers(self) -> Floats | Fractions:
+        """`theta`, in fractions if the step has them."""
+        return self.theta if self.exact is None else self.exact
+
     def value(self, index: int) -> Number:
         return float(self.theta[index]) if self.exact is None else self.exact[index]
 

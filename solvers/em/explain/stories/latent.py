@@ -62,7 +62,7 @@ class LatentStory(Story):
     def __init__(self, model: LatentClasses) -> None:
         super().__init__(model)
         # Kept for the last step asked about, since one working reads it many times.
-        self._members = lru_cache(1)(self._members_at)
+        self._members = lru_cache(1)(lambda step: model.membership(step.theta))
         self.levels = [
             (axis, code) for axis, size in enumerate(self.sample.shape) for code in range(size)
         ]
@@ -227,10 +227,6 @@ class LatentStory(Story):
         said = "The shares, less one; and in each class, each question's levels, less one."
         return [Equation(k, classes - 1 + classes * in_each), said]
 
-    @property
-    def complexity(self) -> tuple[str, int]:
-        return "classes", self.model.classes
-
     def why_many_maxima(self) -> str:
         model = self.model
         if model.free_parameters < self.sample.cells:
@@ -287,9 +283,6 @@ class LatentStory(Story):
 
     def _answer(self, axis: int, code: int) -> str:
         return f"{self.sample.names[axis]}={self.sample.answers.variables[axis].levels[code]}"
-
-    def _members_at(self, step: Step) -> Floats:
-        return self.model.membership(step.theta)
 
     def _rows_of(self, index: int) -> tuple[list[int], Indices]:
         """The commonest rows that count wholly towards a parameter, and the others that count."""

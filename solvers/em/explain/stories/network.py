@@ -82,6 +82,9 @@ class NetworkStory(Story):
     def __init__(self, model: NetworkModel) -> None:
         super().__init__(model)
         self.tying, self.unknowns = model.tying, Unknowns(model)
+        self.has_symbols, self.is_one_step = self.unknowns.are_symbols, not model.hides_anything
+        if "t" in self.unknowns.taken:
+            self.counter = "step"
         if model.rescaled:
             self.HEADING = "value"
         # Kept for the last step asked about, since one working reads it many times.
@@ -100,9 +103,6 @@ class NetworkStory(Story):
         for index, ranged in self.model.rescaled.items():
             values.T[index] = ranged.at(theta.T[index])
         return values
-
-    def values_at(self, step: Step) -> Floats:
-        return self.values(step.theta)
 
     def value(self, index: int, step: Step) -> Number:
         ranged = self.model.rescaled.get(index)
@@ -172,7 +172,7 @@ class NetworkStory(Story):
             f"$θ{last}$, and the M-step finds $θ{now}$ from ${q}{now}$."
         )
         letters = "ijkn" if self._proofs.own else "eijkn"
-        if shared := [f"${name}$" for name in letters if name in self._names]:
+        if shared := [f"${name}$" for name in letters if name in self.unknowns.taken]:
             said += (
                 f" Where {listed(shared, 'or')} has a subscript, or is one, it is not the unknown."
             )
@@ -180,12 +180,8 @@ class NetworkStory(Story):
         return [*blocks, notation, Proof(self._proofs.definitions())]
 
     @property
-    def has_symbols(self) -> bool:
-        return self.unknowns.are_symbols
-
-    @property
     def document_title(self) -> str:
-        if not self.unknowns.are_symbols:
+        if not self.has_symbols:
             return super().document_title
         return prose("EM for " + listed(f"${self.name(index)}$" for index in self.model.listed))
 
@@ -193,26 +189,14 @@ class NetworkStory(Story):
     def _proofs(self) -> NetworkProofs:
         return NetworkProofs(self.unknowns)
 
-    @cached_property
-    def _names(self) -> set[str]:
-        return self.unknowns.taken
-
-    @property
-    def counter(self) -> str:
-        return "step" if "t" in self._names else super().counter
-
     def _entry_cell(self, entry: int) -> Cell:
         text = self.unknowns.text(entry)
         if text == self.unknowns.entry_name(entry):
             return Cell("fitted", given=True)
         return Cell(prose(f"${text}$") if self.has_symbols else text, given=True)
 
-    @property
-    def is_one_step(self) -> bool:
-        return not self.model.hides_anything
-
     def e_step(self) -> Block:
-        if not self.model.hides_anything:
+        if self.is_one_step:
             return "There is nothing to fill in, so EM is plain counting, and one step finishes it."
         return Proof(self._proofs.e_step())
 
@@ -317,7 +301,7 @@ class NetworkStory(Story):
         return self._after(step).chance(row)
 
     def inference(self, query: Query, step: Step, style: Style) -> list[Block]:
-        network = self.model.network(step.theta if step.exact is None else step.exact)
+        network = self.model.network(step.numbers)
         working = cell_working(NetworkProbabilities.of(network, query), 0, style)
         return [*working.blocks, "The tables' entries are the fitted ones."]
 
@@ -339,7 +323,7 @@ class NetworkStory(Story):
         return Table(title, cases.row_names, cases.rows, ("hidden", ""), top, cell, why)
 
     def first_e_step(self, shown: list[int], before: Step, style: Style) -> list[Block]:
-        if not self.model.hides_anything:
+        if self.is_one_step:
             return []
         after, rows = self._after(before), range(len(self.model.counts))
         if len(rows) * len(self._columns) > 4 * _MOST_QS_WORKED:
@@ -417,11 +401,7 @@ class NetworkStory(Story):
             )
 
     def step_json(self, step: Step, style: Style) -> Json:
-        return {
-            "unknowns": self._json(
-                self._report(step.theta if step.exact is None else step.exact).tolist(), style
-            )
-        }
+        return {"unknowns": self._json(self._report(step.numbers).tolist(), style)}
 
     def estimates_json(self, estimates: Estimates, style: Style) -> Json:
         fit = estimates.fit

@@ -44,7 +44,7 @@ class Responsibilities:
     def __init__(self, unknowns: Unknowns, step: Step) -> None:
         self.unknowns, self.step = unknowns, step
         self.model, self.tying, self.sample = unknowns.model, unknowns.tying, unknowns.model.sample
-        self.theta = step.theta if step.exact is None else step.exact
+        self.theta = step.numbers
         self._inferred = lru_cache(4)(self._infer)
 
     @cached_property

@@ -38,7 +38,7 @@ class TrackedShares:
         self.title, self.listed = str(self.layout.query), range(self.layout.size)
         self.counter, self.when, self.colour = story.counter, story.when, story.colour
         self._cells = Combinations(self.layout.ranging)
-        self.values_at = lru_cache(_STEPS_KEPT)(self._values_at)
+        self.values_at = lru_cache(_STEPS_KEPT)(lambda step: self.values(step.theta))
 
     def name(self, index: int) -> str:
         return ", ".join(self._cells[index]) or self.title
@@ -58,9 +58,6 @@ class TrackedShares:
     def values(self, theta: Floats) -> Floats:
         """NaN where the condition has no probability."""
         return ratio(*self.answer.quantities(theta))
-
-    def _values_at(self, step: Step) -> Floats:
-        return self.values(step.theta)
 
     def value(self, index: int, step: Step) -> Number:
         if step.exact is None:

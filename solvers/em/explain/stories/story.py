@@ -116,9 +116,15 @@ class Story(ABC):
     IF_UNIDENTIFIED = ""
     """What to try, where the data cannot fix the parameters."""
     title = "Estimates"
+    has_symbols = False
+    """Whether the parameters' names are mathematics, with none of the user's words."""
+    is_one_step = False
+    """Whether nothing is hidden, so that plain counting reaches the maximum."""
+    counter: str = prose("$t$")
+    """What the number of a step is called: t, unless a parameter has that name."""
 
     def __init__(self, model: Model) -> None:
-        self.model, self.sample = model, model.sample
+        self.model, self.sample, self.listed = model, model.sample, model.listed
         # Kept for the last step asked about, since one working reads it many times.
         self.counts_after = lru_cache(1)(self._counts_after)
 
@@ -134,15 +140,11 @@ class Story(ABC):
     def symbol(self, index: int, step: Step) -> Symbol:
         return Symbol(self.name(index) + at(step.t), step.value(index))
 
-    @property
-    def listed(self) -> Sequence[int]:
-        return self.model.listed
-
     def values(self, theta: Floats) -> Floats:
         return theta
 
     def values_at(self, step: Step) -> Floats:
-        return step.theta
+        return self.values(step.theta)
 
     def value(self, index: int, step: Step) -> Number:
         return step.value(index)
@@ -210,21 +212,6 @@ class Story(ABC):
     @property
     def document_title(self) -> str:
         return f"EM for {listed(self.sample.names, most=5)}: {self.model.name}"
-
-    @property
-    def has_symbols(self) -> bool:
-        """Whether the parameters' names are mathematics, with none of the user's words."""
-        return False
-
-    @property
-    def is_one_step(self) -> bool:
-        """Whether nothing is hidden, so that plain counting reaches the maximum."""
-        return False
-
-    @property
-    def counter(self) -> str:
-        """What the number of a step is called: t, unless a parameter has that name."""
-        return prose("$t$")
 
     def when(self, steps: str) -> str:
         """`t = 4`, or `step 4`."""
@@ -298,11 +285,6 @@ class Story(ABC):
         free, fitted = self.model.free_parameters, int(self.model.possible.sum())
         said = "The probabilities that are fitted, less one for each set of them that sums to 1."
         return [Equation(Symbol("k", free), Num(fitted) - (fitted - free)), said]
-
-    @property
-    def complexity(self) -> tuple[str, int]:
-        """What to plot it against, among models of its own kind."""
-        return "parameters", self.model.free_parameters
 
     def why_many_maxima(self) -> str:
         """Completes "The likelihood has many maxima, because…"."""

@@ -52,6 +52,7 @@ _GENERAL_COUNT = "∑ᵣ nᵣ qᵣ⁽ᵗ⁾(x)"
 class TableStory(Story):
     model: TableModel
     HEADING = "α"
+    has_symbols = True
     IN_WORDS = prose(
         "Each $n$ is a count, with $h$ in place of a hidden answer. Its $q$ is the E-step: the "
         "share of them expected to be in this cell. The M-step adds those to the people seen "
@@ -69,10 +70,6 @@ class TableStory(Story):
 
     def name(self, index: int) -> str:
         return prose(f"$α{self.subscripts.of(self.cells.codes(index))}$")
-
-    @property
-    def has_symbols(self) -> bool:
-        return True
 
     def meaning(self, index: int) -> str:
         return prose("{name} is {it}.", name=self.name(index), it=self.layout.cell_query(index))
@@ -196,8 +193,7 @@ class TableStory(Story):
 
     def _total(self, cells: np.ndarray, step: Step) -> Expr:
         shown, others = heaviest(step.theta[cells], cells)
-        values = step.theta if step.exact is None else step.exact
-        return with_the_rest([self.symbol(cell, step) for cell in shown], values[others])
+        return with_the_rest([self.symbol(cell, step) for cell in shown], step.numbers[others])
 
     def why_many_maxima(self) -> str:
         return "too few people answered these questions together to tell some cells apart"
@@ -293,7 +289,6 @@ class TableStory(Story):
         return f"q{self.subscripts.of(codes)}{at(before.t + 1)}({hidden})"
 
     def _q(self, row: int, cell: int, before: Step) -> Equation:
-        values = before.theta if before.exact is None else before.exact
-        q: Number = values[cell] / values[self._cells_of(row)].sum()
+        q: Number = before.numbers[cell] / before.numbers[self._cells_of(row)].sum()
         formula = self.symbol(cell, before) / self.chance(row, before)
         return Equation(Symbol(self._q_name(row, cell, before), q), formula)
