@@ -10,14 +10,7 @@ import numpy as np
 from solvers.counts import Floats, Mask
 from solvers.em.explain.counts import row_side
 from solvers.em.explain.stories import proofs
-from solvers.em.explain.stories.story import (
-    Arrangement,
-    Json,
-    Story,
-    at,
-    heaviest,
-    why_title,
-)
+from solvers.em.explain.stories.story import Arrangement, Json, Story, at, heaviest, why_title
 from solvers.em.fitting.fit import Fit
 from solvers.em.fitting.start import Start
 from solvers.em.fitting.steps import Step

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, lru_cache, partial
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -30,7 +30,7 @@ from solvers.network.explain.probability import cell_working
 from solvers.network.inference.probabilities import NetworkProbabilities
 from solvers.network.typed.polynomials import Monomial
 from solvers.network.typed.unknowns import is_mathematics
-from solvers.numbers import Amount, Number, Style, exact
+from solvers.numbers import Number, Style, exact
 from solvers.working import (
     Block,
     Cell,
@@ -53,12 +53,8 @@ from solvers.working.table import Side
 _MOST_ENTRIES_LISTED, _MOST_QS_WORKED = 40, 24
 _MOST_CASES, _SAMPLE_CASES = 5, 3
 
-
-class _Contribution(NamedTuple):
-    """What one row adds to a parameter's count, through one term of one entry."""
-
-    use: Use
-    monomial: Monomial
+_Contribution: TypeAlias = tuple[Use, Monomial]
+"""What one row adds to a parameter's count, through one term of one entry."""
 
 
 class _Hidden(NamedTuple):
@@ -246,7 +242,7 @@ class NetworkStory(Story):
 
     def expected(self, index: int, before: Step) -> Equation:
         shown, rest, more = self._contributions(index, before)
-        terms = [self._product(index, each, before) for each in shown]
+        terms = [self._product(index, use, monomial, before) for use, monomial in shown]
         if more:
             terms.append(Words(counted(more, "more term"), rest))
         return Equation(self._count(index, before), Sum(terms))
@@ -276,17 +272,12 @@ class NetworkStory(Story):
         found = []
         for place in shown:
             entry, monomial = terms[term_of[place]]
-            found.append(_Contribution(after.use(int(every_row[place]), entry), monomial))
+            found.append((after.use(int(every_row[place]), entry), monomial))
         return found, rest, len(others)
 
-    def _product(self, index: int, contribution: _Contribution, before: Step) -> Expr:
+    def _product(self, index: int, use: Use, monomial: Monomial, before: Step) -> Expr:
         """count × draws × power × q × w, less those that are 1."""
-        use, monomial = contribution
-        numbers: list[Amount] = [
-            exact(self.model.counts[use.row]),
-            use.times,
-            monomial.count(index),
-        ]
+        numbers = exact(self.model.counts[use.row]), use.times, monomial.count(index)
         factors: list[Expr] = [Num(number) for number in numbers if number != 1]
         factors += [each.result for each in self._weights(self._after(before), use, monomial)]
         return Product(factors)
@@ -421,21 +412,20 @@ class NetworkStory(Story):
         return cells
 
     @cached_property
-    def _reported(self) -> list[str]:
-        """The unknowns, and each entry that was fitted without a name."""
-        entries = {j: self.tying.parameters[j].entry for j in self.model.listed}
-        return [
-            str(self.name(j)) if entry is None else self.unknowns.entry_name(entry)
-            for j, entry in entries.items()
-        ]
+    def _reported(self) -> dict[str, int]:
+        """The unknowns, and each entry that was fitted without a name. Each has its place among
+        the parameters followed by the entries."""
+        places = {}
+        for index in self.model.listed:
+            if (entry := self.tying.parameters[index].entry) is None:
+                places[str(self.name(index))] = index
+            else:
+                places[self.unknowns.entry_name(entry)] = self.model.size + entry
+        return places
 
     def _report(self, theta: Floats) -> Floats:
-        entries = [self.tying.parameters[j].entry for j in self.model.listed]
-        places = [
-            j if entry is None else self.model.size + entry
-            for j, entry in zip(self.model.listed, entries, strict=True)
-        ]
-        return np.concatenate([theta, self.tying.entries(theta)], axis=-1)[..., places]
+        both = np.concatenate([theta, self.tying.entries(theta)], axis=-1)
+        return both[..., list(self._reported.values())]
 
 
 def _level(axis: int, code: int, after: Responsibilities, row: int) -> Equation | None:

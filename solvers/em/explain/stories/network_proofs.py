@@ -1,7 +1,6 @@
 """The derivation of a network's two steps, in its own symbols where it has them."""
 
 from collections.abc import Sequence
-from typing import TypeVar
 
 from solvers.em.explain.stories import proofs
 from solvers.em.explain.stories.own_symbols import in_rows, own_symbols
@@ -10,8 +9,6 @@ from solvers.em.explain.stories.unknowns import Unknowns
 from solvers.em.models.network.model import NetworkModel
 from solvers.names import listed
 from solvers.working import ProofLine
-
-Group = TypeVar("Group")
 
 _MOST_WORKED = 2
 
@@ -102,9 +99,11 @@ class NetworkProofs:
         else:
             setting = "The chance of a case"
             subject, count = "ℓ", "∑ᵢ nᵢ eᵢ(θ)"
-        names = [list(map(self.unknowns.name, group)) for group in groups]
-        terms = [f"m({name}) log {_bracketed(name)}" for group in names for name in group]
-        total = in_rows([*terms, "constant"], 2) if names else "∑ m(θ) log θ + constant"
+        name, bracketed = self.unknowns.name, self.unknowns.bracketed
+        terms = [f"m({name(j)}) log {bracketed(j)}" for group in groups for j in group]
+        total = in_rows([*terms, "constant"]) if groups else "∑ m(θ) log θ + constant"
+        # Of many distributions, the first few will do, if the result then lists them all.
+        worked = groups[:_MOST_WORKED] if self.own else groups
         lines = [
             self._m_claim(),
             line(
@@ -112,8 +111,8 @@ class NetworkProofs:
                 "a sum, whose terms gather by parameter:",
                 f"{subject} &= {total}",
             ),
-            self._counts(count),
-            *_maxima(subject, self._worked(names) or [["θ₁", "θ₂", "θ₃"]], named=bool(names)),
+            self._counts(count, worked, is_all=worked == groups),
+            *_maxima(subject, [list(map(name, group)) for group in worked]),
         ]
         if self.own:
             lines.append(
@@ -137,22 +136,17 @@ class NetworkProofs:
             return proofs.m_claim(said, formula, self.model.has_prior, self.q)
         return line(f"To be shown: the likelihood is highest when {said}", formula)
 
-    def _worked(self, groups: Sequence[Group]) -> Sequence[Group]:
-        """Of many distributions, the first few will do, if the result then lists them all."""
-        return groups[:_MOST_WORKED] if self.own else groups
-
-    def _counts(self, in_general: str) -> ProofLine:
+    def _counts(self, in_general: str, worked: Sequence[range], is_all: bool) -> ProofLine:
         if not self.own:
             reason = (
                 "Here $m(θ)$ counts how often the parameter $θ$ is used. Write $e$ for its "
                 "exponent in the product:"
             )
             return line(reason, f"m(θ) &= {in_general}")
-        groups = self._groups()
-        shown = [j for group in self._worked(groups) for j in group]
+        shown = [j for group in worked for j in group]
         rows = (f"m({self.unknowns.name(j)}) &= {self.own.count([j])}" for j in shown)
         reason = "Each $m$ is an expected count: that parameter's powers, weighted by the shares."
-        if len(groups) > _MOST_WORKED:
+        if not is_all:
             reason += " The first few are"
         return line(reason, "\n".join(rows))
 
@@ -176,15 +170,12 @@ class NetworkProofs:
         return lines if self.t == "t" else list(map(proofs.with_step_s, lines))
 
 
-def _bracketed(name: str) -> str:
-    return f"({name})" if " " in name else name
-
-
 def _enclosed(formula: str) -> str:
     return f"⟨{formula}⟩" if " " in formula else formula
 
 
-def _maxima(subject: str, groups: Sequence[Sequence[str]], named: bool) -> list[ProofLine]:
+def _maxima(subject: str, named: Sequence[Sequence[str]]) -> list[ProofLine]:
+    groups = named or [["θ₁", "θ₂", "θ₃"]]
     pairs = [group for group in groups if group[-1].startswith("1 − ")]
     simplices = [group for group in groups if group not in pairs]
     lines, reasons = [], []

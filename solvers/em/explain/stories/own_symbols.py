@@ -145,8 +145,7 @@ class _HiddenCause(OwnSymbols):
         for entry, power in self._entries(j):
             base = self._entry(entry)
             if power != {"": 1}:
-                is_one_piece = base.isidentifier() or _is_bracketed(base)
-                base = f"{base if is_one_piece else f'({base})'}^‹{_linear(power)}›"
+                base = f"{_grouped(base)}^‹{_linear(power)}›"
             elif "/" in base:
                 base = f"({base})"
             factors.append(base)
@@ -171,7 +170,7 @@ class _HiddenTerms(OwnSymbols):
             "Treat each term of a sum as a hidden kind of case, and write $Pᵢⱼ$ for term $j$ "
             "in the chance of case $i$. The log-likelihood is"
         )
-        return [line(reason, f"ℓ(θ) &= {in_rows(terms, 2)}")]
+        return [line(reason, f"ℓ(θ) &= {in_rows(terms)}")]
 
     def e_step(self) -> str:
         rows = []
@@ -202,9 +201,9 @@ class _HiddenTerms(OwnSymbols):
         return enumerate(self.model.sample.used.rows[:, 0].tolist(), 1)
 
 
-def in_rows(terms: Sequence[str], across: int) -> str:
-    """A long sum, broken into rows."""
-    rows = (" + ".join(terms[first : first + across]) for first in range(0, len(terms), across))
+def in_rows(terms: Sequence[str]) -> str:
+    """A long sum, broken into rows of two terms."""
+    rows = (" + ".join(terms[first : first + 2]) for first in range(0, len(terms), 2))
     return "\n&  + ".join(rows)
 
 
@@ -241,9 +240,6 @@ def _times(left: str, right: str) -> str:
     return f"{left} ({right})" if "+" in right or "−" in right else f"{left} {right}"
 
 
-def _is_bracketed(text: str) -> bool:
-    return text.startswith("(") and text.find(")") == len(text) - 1
-
-
 def _grouped(text: str) -> str:
-    return text if text.isidentifier() or _is_bracketed(text) else f"({text})"
+    is_bracketed = text.startswith("(") and text.find(")") == len(text) - 1
+    return text if text.isidentifier() or is_bracketed else f"({text})"

@@ -58,6 +58,11 @@ class Unknowns:
         name, complement, *_ = self.tying.parameters[parameter]
         return f"1 − {name}" if complement else name
 
+    def bracketed(self, parameter: int) -> str:
+        """Its name as a factor: `a`, or `(1 − a)`."""
+        name = self.name(parameter)
+        return f"({name})" if " " in name else name
+
     def symbol(self, parameter: int, step: Step, marked: bool = True) -> Symbol:
         return marked_symbol(self.name(parameter), step.value(parameter), step, marked)
 
@@ -83,8 +88,7 @@ class Unknowns:
         """As a book prints it: `2 p r`, `p²` or `(1 − t)/4`."""
         factors = []
         for parameter, power in Counter(monomial).items():
-            name = self.name(parameter)
-            name = f"({name})" if " " in name else name
+            name = self.bracketed(parameter)
             factors.append(name + superscript(power) if power > 1 else name)
         if factors and coefficient in _SIMPLE_PARTS:
             return f"{' '.join(factors)}/{Fraction(coefficient).denominator}"
