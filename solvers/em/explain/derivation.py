@@ -41,6 +41,7 @@ class EmDerivation:
         self.story = story = story_of(solution.fit.model)
         self.tracked = tracked or story
         self.first, self.second = path.at(0), path.at(1)
+        self._follows_all = len(self.tracked.listed) <= _FEW_PARAMETERS
         self.is_few = len(story.model.listed) <= _FEW_PARAMETERS
         self.shown = (
             list(story.model.listed)
@@ -52,10 +53,6 @@ class EmDerivation:
     def states_the_estimates(self) -> bool:
         """Whether (d) ends with the value of all that it tracks."""
         return self._follows_all and bool(self.solution.fit.identified)
-
-    @property
-    def _follows_all(self) -> bool:
-        return len(self.tracked.listed) <= _FEW_PARAMETERS
 
     def blocks(self) -> Iterator[Block]:
         """Both steps are derived, and then the first is worked in full."""
@@ -189,7 +186,8 @@ def afterword(solution: Solution, style: Style) -> Iterator[Block]:
 
 
 def _data(story: Story) -> Iterator[Block]:
-    if _is_short(table := story.data_table()):
+    table = story.data_table()
+    if 0 < len(table.rows) <= MOST_ROWS:
         yield table
     elif story.sample.has_gaps:
         yield patterns_table(story.sample.answers, most=12)
@@ -221,7 +219,3 @@ def _thinned(path: Trajectory, settling: Settling) -> Sequence[Step]:
     spaced = np.geomspace(5, path.now.t, 8).round().astype(int).tolist()
     settled = (t for t in settling.at.values() if t is not None and t <= path.now.t)
     return [path.at(t) for t in sorted({*range(5), *spaced, *settled})]
-
-
-def _is_short(table: Table) -> bool:
-    return 0 < len(table.rows) <= MOST_ROWS

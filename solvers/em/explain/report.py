@@ -48,16 +48,11 @@ def report(solution: Solution, style: Style, explain: bool, by_shares: bool = Fa
     def in_full() -> Working:
         if trace:
             return Working("", [trace.table(tracked.listed)], style)
-        compared = len(solution.fits) > 1
-        return Working(
-            "",
-            [comparison_table(solution, style)]
-            if compared
-            else [*_results_in_full(solution, style)],
-            style,
-        )
+        if len(solution.fits) > 1:
+            return Working("", [comparison_table(solution, style)], style)
+        return Working("", [*_results_in_full(solution, style)], style)
 
-    title = story_of(fit.model).document_title
+    title = story.document_title
     if not solution.converged:
         title += ", not converged"
     return Report(

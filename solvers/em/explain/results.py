@@ -16,11 +16,10 @@ from solvers.em.uncertainty.estimates import Estimates, defined
 from solvers.frozen import replace
 from solvers.language import Query
 from solvers.notebook import display
-from solvers.numbers import NOT_IDENTIFIED, USUAL_DIGITS, Amount, Number, Style
+from solvers.numbers import NOT_IDENTIFIED, USUAL_DIGITS, Amount, Number, Style, divided
 from solvers.working import Bar, Block, Cell, Equation, Expr, Table, Words, Working
 from solvers.working.coded import Keys
 from solvers.working.prose import prose
-from solvers.working.table import Combinations
 
 ESTIMATE, SE, BAR, PICTURE = "estimate", "se", "", "from 0 to 1"
 INTERVAL, RANGE, BOUNDS = ("95% from", "95% to"), ("least", "most"), ("at least", "at most")
@@ -50,8 +49,7 @@ class Results:
             return None
         if not self.answer:
             return list(self.fit.exact)
-        tops, bottoms = self.answer.quantities(self.fit.exact)
-        return [top / bottom if bottom else None for top, bottom in zip(tops, bottoms, strict=True)]
+        return list(map(divided, *self.answer.quantities(self.fit.exact)))
 
     def p(self, index: int) -> Number:
         return self.exact[index] if self.exact else defined(self.estimates.p[index])
@@ -200,12 +198,7 @@ class Results:
         return both, given
 
     def _arrangement(self) -> Arrangement:
-        if not self.answer:
-            return self.story.arrangement
-        cells = Combinations(self.answer.layout.ranging)
-        if not cells.names:
-            return Arrangement(("",), [(str(self.answer.layout.query),)])
-        return Arrangement(cells.names, cells)
+        return Arrangement.of(self.answer.layout) if self.answer else self.story.arrangement
 
     @cached_property
     def _widest(self) -> float:

@@ -10,6 +10,7 @@ from solvers.em.explain.stories import story_of
 from solvers.em.explain.stories.shares import TrackedShares
 from solvers.em.explain.stories.story import Story
 from solvers.em.fitting.steps import Settling, Step, Trajectory
+from solvers.frozen import replace
 from solvers.names import listed
 from solvers.numbers import Style
 from solvers.working import Bar, Cell, Equation, Plot, Series, Table, Words, Working
@@ -122,7 +123,7 @@ def parameters_plot(
     ]
     return Plot(
         "Convergence",
-        _x_label(tracked),
+        "step t" if tracked.counter == "t" else "step",
         "probability",
         series,
         _span(path),
@@ -155,19 +156,13 @@ def likelihood_plot(path: Trajectory, top: float | None, half_way: bool = False)
 def distance_plot(
     tracked: Tracked, path: Trajectory, followed: Sequence[int], limit: Floats
 ) -> Plot:
-    times, values = [step.t for step in path.shown], list(map(tracked.values_at, path.shown))
-    ends = tracked.values(limit)
+    plot, ends = parameters_plot(tracked, path, followed, None), tracked.values(limit)
     series = [
-        Series(
-            tracked.name(index),
-            times,
-            [abs(each[index] - ends[index]) for each in values],
-            tracked.colour(index, followed) or 0,
-        )
-        for index in followed
+        replace(curve, y=[abs(y - ends[index]) for y in curve.y])
+        for curve, index in zip(plot.series, followed, strict=True)
     ]
     title = "Distance from the limit, on a log scale"
-    return Plot(title, _x_label(tracked), "distance", series, _span(path), log_y=True)
+    return Plot(title, plot.x_label, "distance", series, plot.x_range, log_y=True)
 
 
 def settled_from(story: Tracked, settling: Settling) -> str:
@@ -179,10 +174,6 @@ def settled_from(story: Tracked, settling: Settling) -> str:
     places, times = listed(map(str, known)), listed(f"{t:,}" for t in known.values())
     decimals = "decimal" if places == "1" else "decimals"
     return prose(f"settled to {places} {decimals} from {{when}}", when=story.when(times))
-
-
-def _x_label(tracked: Tracked) -> str:
-    return "step t" if tracked.counter == "t" else "step"
 
 
 def _span(path: Trajectory) -> tuple[float, float]:

@@ -14,10 +14,10 @@ from solvers.em.fitting.steps import Step
 from solvers.em.uncertainty.answers import QueryEstimates
 from solvers.em.uncertainty.estimates import defined, ratio
 from solvers.names import counted
-from solvers.numbers import Number, Style, exact
+from solvers.numbers import Number, Style, divided, exact
 from solvers.working import Block, Cell, Equation, Expr, Table, Words, Working
 from solvers.working.json_cells import json_p
-from solvers.working.table import Combinations, Side
+from solvers.working.table import Side
 
 ANSWERED, FILLED_IN, TOTAL = "answered", "filled in", "total"
 _STEPS_KEPT, _ROWS_KEPT = 4096, 256
@@ -37,11 +37,11 @@ class TrackedShares:
         self.story, self.answer, self.layout = story, answer, answer.layout
         self.title, self.listed = str(self.layout.query), range(self.layout.size)
         self.counter, self.when, self.colour = story.counter, story.when, story.colour
-        self._cells = Combinations(self.layout.ranging)
+        self.arrangement = Arrangement.of(self.layout)
         self.values_at = lru_cache(_STEPS_KEPT)(lambda step: self.values(step.theta))
 
     def name(self, index: int) -> str:
-        return ", ".join(self._cells[index]) or self.title
+        return ", ".join(self.arrangement.rows[index])
 
     def legend(self, indices: Sequence[int]) -> list[str]:
         return [f"They are those of {self.title}, summed from a table of {self._table_size}."]
@@ -63,17 +63,10 @@ class TrackedShares:
         if step.exact is None:
             return defined(self.values_at(step)[index])
         tops, bottoms = self.answer.quantities(step.exact)
-        share: Number = tops[index] / bottoms[index] if bottoms[index] else None
-        return share
+        return divided(tops[index], bottoms[index])
 
     def symbol(self, index: int, step: Step) -> Words:
         return Words(f"{self.layout.cell_query(index)}{at(step.t)}", self.value(index, step))
-
-    @cached_property
-    def arrangement(self) -> Arrangement:
-        if not self._cells.names:
-            return Arrangement(("",), [(self.title,)])
-        return Arrangement(self._cells.names, self._cells)
 
     def why(
         self, index: int, start: Start, before: Step | None, step: Step, style: Style

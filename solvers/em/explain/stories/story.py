@@ -67,6 +67,12 @@ class Arrangement(NamedTuple):
     classes: Labels = ()
     index_at: Callable[[int, int], int] = lambda row, _: row
 
+    @classmethod
+    def of(cls, layout: Layout) -> "Arrangement":
+        """A query's cells."""
+        cells = Combinations(layout.ranging)
+        return cls(cells.names, cells) if cells.names else cls(("",), [(str(layout.query),)])
+
     def in_order(self, order: Sequence[int] | None) -> "Arrangement":
         if order is None:
             return self
