@@ -80,12 +80,13 @@ def other_paths(
     """The total weight of the paths that are not `listed`, with no subtraction.
 
     Each follows some listed paths up to a step, and there makes a choice that none of them does.
-    So it is the sum, over such choices, of the one way in times all the ways on.
+    So it is the sum, over such choices, of the one way in times all the ways on. With none listed,
+    those are the two choices at the first step.
     """
     # For each step, the choices that none makes: the way in, its state, and whether it is a pit.
     untaken: list[list[tuple[Weights, int, bool]]] = [[] for _ in sweep.steps]
     branches = [(listed, using.ones(1), 0)]
-    for number, step in enumerate(sweep.steps):
+    for number, step in enumerate(sweep.steps if listed else sweep.steps[:1]):
         before, branches = branches, []
         for (paths, into, state), is_pit in product(before, (False, True)):
             agreeing = [path for path in paths if path[number] == is_pit]

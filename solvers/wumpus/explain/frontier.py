@@ -20,23 +20,18 @@ _MOST_WORLDS, _MOST_WORLDS_IF_WIDE, _MOST_COLUMNS = 32, 8, 10
 _MOST_DECIMALS = 8
 
 
-def explain_frontier(solution: SolvedBoard, group: int, style: Style) -> Job[list[Block]]:
-    clauses = sums.clauses(solution, solution.clues(solution.members(group)))
-    worlds, chances = yield from worlds_and_chances(solution, group, style)
-    return [clauses, *worlds, *chances]
-
-
-def worlds_and_chances(
+def explain_frontier(
     solution: SolvedBoard, group: int, style: Style
-) -> Job[tuple[list[Block], list[Block]]]:
-    """The worlds with their weights; and then each room's probability, from those."""
+) -> Job[tuple[Block, list[Block], list[Block]]]:
+    """Its clauses; its worlds with their weights; and each room's probability, from those."""
     rooms = solution.members(group)
+    clauses = sums.clauses(solution, solution.clues(rooms))
     if solution.chance(rooms[0]) is None:
-        return [too_large(solution, rooms[0])], []
+        return clauses, [too_large(solution, rooms[0])], []
     try:
         worlds = yield from Worlds.of(solution, group)
     except TooLarge:
-        return [f"There are far too many worlds to show. {sums.SWEEP}"], []
+        return clauses, [f"There are far too many worlds to show. {sums.SWEEP}"], []
     most = _MOST_WORLDS if len(rooms) <= _MOST_COLUMNS else _MOST_WORLDS_IF_WIDE
     listing = yield from worlds.listing(most)
     whole = sums.total("Z", listing)
@@ -58,7 +53,7 @@ def worlds_and_chances(
         blocks.append(Equation(probability(solution, room), top / Num(listing.weight)))
     if len(rooms) > len(worked):
         blocks.append(f"Likewise for {counted(len(rooms) - len(worked), 'more room')}.")
-    return weighed, blocks
+    return clauses, weighed, blocks
 
 
 def _table(rooms: list[Room], listing: Listing, style: Style) -> Table:

@@ -9,8 +9,8 @@ from solvers.working import Block, Bullets, Heading, Proof, ProofLine, Words, Wo
 from solvers.working.prose import prose
 from solvers.wumpus.cave.board import Room
 from solvers.wumpus.cave.masks import beside, rooms_in
-from solvers.wumpus.explain import pictures, proofs, sums
-from solvers.wumpus.explain.frontier import explain_frontier, worlds_and_chances
+from solvers.wumpus.explain import pictures, proofs
+from solvers.wumpus.explain.frontier import explain_frontier
 from solvers.wumpus.explain.wording import advice, placing, sensing
 from solvers.wumpus.logic.reasons import named, verb
 from solvers.wumpus.solution import LAYERS, Layer, SolvedBoard
@@ -69,7 +69,8 @@ def explain_board(solution: SolvedBoard, style: Style, layer: Layer = "pit") -> 
     ]
     for group in range(min(frontiers, _MOST_FRONTIERS)):
         title = f"Frontier {group + 1} of {frontiers:,}" if frontiers > 1 else "The frontier"
-        blocks += [Heading(title), *(yield from explain_frontier(solution, group, style))]
+        clauses, worlds, chances = yield from explain_frontier(solution, group, style)
+        blocks += [Heading(title), clauses, *worlds, *chances]
     if frontiers > _MOST_FRONTIERS:
         more = counted(frontiers - _MOST_FRONTIERS, "more frontier")
         blocks.append(f"The same goes for {more}. Any one room's working can be had on its own.")
@@ -82,8 +83,7 @@ def explain_board(solution: SolvedBoard, style: Style, layer: Layer = "pit") -> 
 
 def lettered_solution(solution: SolvedBoard, style: Style) -> Job[list[Block]]:
     """The same working under an exercise's letters, for a board with one frontier and a prior."""
-    clauses = sums.clauses(solution, solution.clues(solution.members(0)))
-    worlds, chances = yield from worlds_and_chances(solution, 0, style)
+    clauses, worlds, chances = yield from explain_frontier(solution, 0, style)
     *board, safest = answer(solution, style).blocks
     return [
         Heading("(a) The rooms"),

@@ -19,7 +19,7 @@ from solvers.wumpus.counting.arithmetic import EXACT, LOGS, Semiring, Weights
 from solvers.wumpus.counting.paths import heaviest_paths, other_paths
 from solvers.wumpus.counting.plan import plan_alone
 from solvers.wumpus.counting.quota import MAX_COUNTED_OTHERS
-from solvers.wumpus.counting.states import COUNTING, choices
+from solvers.wumpus.counting.states import choices
 from solvers.wumpus.counting.sweep import Sweep
 from solvers.wumpus.solution import SolvedBoard
 
@@ -102,7 +102,7 @@ class Worlds(Frozen):
         weight = weigh((yield from self._sum(held)))
         if number == len(found):
             return Listing(worlds, number, weight)
-        rest = yield from self._unlisted(worlds, held)
+        rest = yield from self._sum(held, but=worlds)
         return Listing(worlds, number, weight, weigh(rest))
 
     def weights_with_pit(self, rooms: Sequence[Room], listing: Listing) -> Job[list[Amount]]:
@@ -148,27 +148,18 @@ class Worlds(Frozen):
         found = [(score, frozenset(compress(self.rooms, path))) for score, path in paths]
         return sorted(found, key=lambda one: (-round(one[0], 9), sorted(one[1])))
 
-    def _unlisted(self, worlds: list[World], held: Held) -> Job[Any]:
-        paths = [[room in world.pits for room in self.rooms] for world in worlds]
-        weights, ends = self._using.of(choices(self.solution.rules)), self._ends(self._using)
-        return other_paths(self.sweep, weights, self._using, ends, self._steps(held), paths)
-
     def _number(self, held: Held) -> Job[int | None]:
         """How many worlds there are, unless that is too many to be sure of every figure."""
         possible = LOGS.of([int(weight > 0) for weight in choices(self.solution.rules)])
         ends = np.where(self._ends(LOGS) > -np.inf, 0, -np.inf)
-        logarithm = yield from self._pass(possible, LOGS, ends, held)
+        logarithm = yield from other_paths(self.sweep, possible, LOGS, ends, self._steps(held), [])
         return round(math.exp(logarithm)) if logarithm < math.log(_MOST_COUNTED) else None
 
-    def _sum(self, held: Held) -> Job[Any]:
-        weights = self._using.of(choices(self.solution.rules))
-        return self._pass(weights, self._using, self._ends(self._using), held)
-
-    def _pass(self, weights: Weights, using: Semiring, ends: Weights, held: Held) -> Job[Any]:
-        for clear, pit in self.sweep.backward(weights, using, ends, self._steps(held)):
-            first = clear[:1], pit[:1]
-            yield COUNTING
-        return using.plus(*first).tolist()[0]
+    def _sum(self, held: Held, but: Sequence[World] = ()) -> Job[Any]:
+        """The weight, as the sweep has it, of all the worlds that fit `held` `but` some."""
+        paths = [[room in world.pits for room in self.rooms] for world in but]
+        weights, ends = self._using.of(choices(self.solution.rules)), self._ends(self._using)
+        return other_paths(self.sweep, weights, self._using, ends, self._steps(held), paths)
 
     def _ends(self, using: Semiring) -> Weights:
         floats = self.solution.exact if using is EXACT else self.solution.floats
