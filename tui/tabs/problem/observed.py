@@ -42,19 +42,14 @@ class ObservedNetwork(Frozen):
                 variable = network.position(name)
                 if level in (levels := network.variables[variable].levels):
                     evidence[variable] = levels.index(level)
-        unsolved = cls(network, evidence)
         try:
             if len(network.variables) <= _FEW_VARIABLES and math.prod(network.sizes) <= _FEW_CASES:
-                return cls(network, evidence, *unsolved._one_by_one())
-            found = posteriors(network, unsolved.named_evidence)
+                return cls(network, evidence, *cls(network, evidence)._one_by_one())
+            names = (network.names[variable] for variable in evidence)
+            found = posteriors(network, {name: named[name] for name in names})
         except InputError as error:
             return cls(network, evidence, obstacle=error)
         return cls(network, evidence, {network.position(n): p.tolist() for n, p in found.items()})
-
-    @property
-    def named_evidence(self) -> dict[str, str]:
-        variables = self.network.variables
-        return {variables[v].name: variables[v].levels[code] for v, code in self.evidence.items()}
 
     @property
     def given(self) -> tuple[Term, ...]:
