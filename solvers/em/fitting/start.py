@@ -74,12 +74,16 @@ def typed_numbers(text: str) -> list[Fraction]:
         numbers = [parse_number(part, "") for part in text.replace(",", " ").split()]
     except InputError:
         numbers = []
-    if not numbers or min(numbers) < 0 or max(numbers) > 1:
-        raise InputError(
-            "--start must be complete, uniform, random, or probabilities from 0 to 1 with commas "
-            f"between them, not '{text}'."
-        )
+    if not numbers:
+        raise _no_start(text)
     return numbers
+
+
+def _no_start(text: str) -> InputError:
+    return InputError(
+        "--start must be complete, uniform, random, or probabilities from 0 to 1 with commas "
+        f"between them, not '{text}'."
+    )
 
 
 def _complete(model: Model, pad: bool) -> Start:
@@ -120,6 +124,8 @@ def _typed(model: Model, text: str) -> Fractions:
     values[list(model.listed)] = numbers
     for index, ranged in model.rescaled.items():
         values[index] = ranged.parameter(values[index])
+    if not all(0 <= values[index] <= 1 for index in model.listed):
+        raise _no_start(text)
     if values[~model.possible].any():
         raise InputError("--start must give probability 0 to the cells that are impossible.")
     return values
