@@ -1,5 +1,6 @@
 """Givens that are no network: nothing is assumed but what they say.
 
 `joints` holds them as linear constraints, which `simplex` solves exactly. `checking` refuses
-those at odds, `answers` asks queries of the rest, and `explain` writes the working.
+those at odds, which `floats` finds among many. `answers` asks queries of the rest, and `explain`
+writes the working.
 """

@@ -1,7 +1,7 @@
 """Accepting a problem's givens, or saying which of them are at odds."""
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 from solvers.language import Query, written
 from solvers.names import listed
@@ -15,6 +15,8 @@ MAX_CASES, MAX_TABLEAU = 4096, 2**16
 
 _MOST_SPARING_WORK = 80**3
 """Trials × lines², in one round of the search for lines that are not needed for a clash."""
+_MOST_SPARED_EXACTLY = 32
+"""With more givens and more cases than this, an exact search takes longer than loading SciPy."""
 
 
 def joints_of(specification: Specification) -> Joints:
@@ -22,7 +24,7 @@ def joints_of(specification: Specification) -> Joints:
     _check_size(specification)
     joints = Joints(specification.variables, specification.claims)
     if not joints.exist():
-        raise _at_odds(specification)
+        raise _at_odds(specification, joints)
     for claim in joints.unusable:
         if isinstance(claim, Equality):
             what = "An equation with different conditions"
@@ -56,7 +58,7 @@ def _check_size(specification: Specification) -> None:
         )
 
 
-def _at_odds(specification: Specification) -> ProblemError:
+def _at_odds(specification: Specification, whole: Joints) -> ProblemError:
     claims = specification.claims
 
     def joints(lines: Collection[int], asked: Sequence[Given] = ()) -> Joints:
@@ -65,17 +67,19 @@ def _at_odds(specification: Specification) -> ProblemError:
         names = {name for each in (*kept, *asked) for name in each.names}
         return Joints([v for v in specification.variables if v.name in names], kept)
 
-    # Spare as many lines as can be: by halves, then by quarters, and at last one by one.
-    lines = sorted({claim.line for claim in claims})
-    for step in (2**power for power in reversed(range(len(lines).bit_length()))):
-        starts = range(0, len(lines), step)
-        if len(starts) * len(lines) ** 2 > _MOST_SPARING_WORK:
-            break
-        for start in reversed(starts):
-            rest = lines[:start] + lines[start + step :]
-            if rest and not joints(rest).exist():
-                lines = rest
+    every_line = sorted({claim.line for claim in claims})
 
+    def clash(lines: list[int]) -> bool:
+        return lines == every_line or not joints(lines).exist()
+
+    lines = []
+    if min(len(specification.givens), whole.size) > _MOST_SPARED_EXACTLY:
+        from solvers.network.givens.floats import FloatGivens
+
+        suspects = FloatGivens(specification.givens, whole).suspects
+        lines = _needed(suspects(every_line, rounds=4), lambda some: bool(suspects(some)))
+    if not lines or not clash(lines):
+        lines = _needed(every_line, clash)
     for line in reversed(lines):
         others = [each for each in lines if each != line]
         for given in (each for each in specification.givens if each.line == line):
@@ -85,6 +89,19 @@ def _at_odds(specification: Specification) -> ProblemError:
     return ProblemError(
         lines, f"These are at odds, since no table of cases fits them all: {quoted}."
     )
+
+
+def _needed(lines: list[int], clash: Callable[[list[int]], bool]) -> list[int]:
+    """Spare as many lines as can be: by halves, then by quarters, and at last one by one."""
+    for step in (2**power for power in reversed(range(len(lines).bit_length()))):
+        starts = range(0, len(lines), step)
+        if len(starts) * len(lines) ** 2 > _MOST_SPARING_WORK:
+            break
+        for start in reversed(starts):
+            rest = lines[:start] + lines[start + step :]
+            if rest and clash(rest):
+                lines = rest
+    return lines
 
 
 def _why(given: Given, joints: Joints, others: Sequence[int]) -> str:

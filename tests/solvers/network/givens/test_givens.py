@@ -2,6 +2,7 @@
 
 import itertools
 import random
+import time
 from fractions import Fraction as F
 
 import numpy as np
@@ -199,6 +200,42 @@ def test_a_long_table_is_narrowed_to_the_lines_at_odds(p, clash, named):
     with pytest.raises(ProblemError, match="at odds") as caught:
         joints_of(Problem(text + clash).specification)
     assert len(caught.value.lines) == named
+
+
+def dense_givens(events, how_many):
+    """Each is true of one joint, and is about most of the cases that meet its condition."""
+    rng, cases = random.Random(0), np.array([*itertools.product([False, True], repeat=events)])
+    joint = np.array([rng.randint(1, 9) for _ in cases])
+    for _ in range(how_many):
+        a, b, c, d = rng.sample(range(events), 4)
+        given = cases[:, c] & ~cases[:, d]
+        both = given & (cases[:, a] | cases[:, b])
+        yield f"P(A{a} or A{b} | A{c}, not A{d})", F(int(joint @ both), int(joint @ given))
+
+
+def refusal(lines):
+    with pytest.raises(ProblemError, match="at odds") as caught:
+        joints_of(Problem("\n".join(lines)).specification)
+    return caught.value
+
+
+def test_a_slip_among_dense_givens_is_found_quickly():
+    givens = enumerate(dense_givens(8, 160), 1)
+    lines = [f"{query} = {p / 3 if line == 50 else p}" for line, (query, p) in givens]
+    started = time.process_time()
+    named = refusal(lines).lines
+    assert time.process_time() - started < 5
+    assert 50 in named
+    kept = [lines[line - 1] for line in named]
+    refusal(kept)
+    for others in itertools.combinations(kept, len(kept) - 1):
+        joints_of(Problem("\n".join(others)).specification)
+
+
+def test_a_clash_too_small_for_floats_is_found_among_many_givens():
+    givens = list(dense_givens(6, 34))
+    givens.append((givens[0][0], givens[0][1] + F(1, 10**20)))
+    assert refusal(f"{query} = {p}" for query, p in givens).lines == (1, 35)
 
 
 @pytest.mark.parametrize(
