@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeAlias
 
 from solvers.language.grammar import NOT, quoted_strictly, unquoted
 from solvers.network.typed.errors import ProblemError
-from solvers.network.typed.shorthand import HEAD, SYMBOL, split
+from solvers.network.typed.shorthand import HEAD, SYMBOL, split, with_bars
 
 _Plain: TypeAlias = Iterator[tuple[int, str]]
 """Statements, each after its line."""
@@ -26,7 +26,7 @@ class GridRow(NamedTuple):
 
     @classmethod
     def of(cls, line: int, text: str) -> "GridRow":
-        joined = re.sub(r" ?([=\\]) ?", r"\1", text)
+        joined = re.sub(r" ?([=\\]) ?", r"\1", with_bars(text))
         return cls(line, [*filter(None, split(r"(?<!\bnot)[\s|,]+", joined))])
 
     @property
@@ -37,6 +37,7 @@ class GridRow(NamedTuple):
 
 def under_caption(caption: str, heading: str, row: str) -> list[str]:
     """Under `P(B | A)`, `A B=0 B=1` is a list of B's levels and the heading `A P(B=0) P(B=1)`."""
+    caption = with_bars(caption)
     name, *parents = re.findall(r"\w+", caption)[1:] or [""]
     cells = GridRow.of(0, heading).cells
     left, heads = cells[: len(parents)], cells[len(parents) :]

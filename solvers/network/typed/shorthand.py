@@ -25,11 +25,11 @@ _BEFORE_FACTOR = (
 )
 _TWO_LETTERS = r"(?<![\w./]\d)(?<=\d)(?!mu|nu|pi|xi)([a-z])([a-z])(?![^\W²³])"
 _BETWEEN_NAMES = r",? and | ?, ?"
+_GIVEN = r" GIVEN (?!AND |OR )(?=[\w(~¬])"
 _TYPESET = {
     "[−⊖]": "-",
     r"⊕(?!\s*[\w(])": "+",
     "[∣｜]": "|",
-    r" GIVEN (?!AND |OR )(?=[\w(~¬])": " | ",
     r"\| ?(?:\{\}|∅)": "",
     r"\| ?\{([^{}]*)\}": r"|\1",
     " ?∈ ?": " in ",
@@ -52,6 +52,16 @@ def with_plain_signs(text: str) -> str:
     for sign, plain in _TYPESET.items():
         pieces[::2] = (re.sub(sign, plain, piece) for piece in pieces[::2])
     return "".join(pieces)
+
+
+def with_bars(text: str, known: Sequence[Variable] = ()) -> str:
+    """`A GIVEN B` is `A | B`, unless the word is within quotes, or a known name or level."""
+    if " GIVEN " not in text:
+        return text
+    names = (x for each in known for x in (each.name, *each.levels) if " GIVEN " in x.upper())
+    whole = (rf"(?<!\w)(?i:{re.escape(x)})(?!\w)" for x in sorted(names, key=len, reverse=True))
+    kept = "|".join([DOUBLE_QUOTED, *whole])
+    return re.sub(f"({kept})|{_GIVEN}", lambda found: found[1] or " | ", text)
 
 
 def plain_givens(chain: str) -> list[str]:

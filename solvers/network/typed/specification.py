@@ -21,7 +21,7 @@ from solvers.network.typed.advice import how_to_join_events
 from solvers.network.typed.ambiguity import check_asked
 from solvers.network.typed.claims import Claim, Equality, Given, Independent, value_text
 from solvers.network.typed.fitting import Seen, Starting
-from solvers.network.typed.shorthand import with_draws_apart, with_plain_signs
+from solvers.network.typed.shorthand import with_bars, with_draws_apart, with_plain_signs
 from solvers.network.typed.statements import Statement, read_each
 from solvers.network.typed.unknowns import NamedUnknowns, is_mathematics
 from solvers.variable import Variable
@@ -115,7 +115,8 @@ class Specification(Frozen, eq=False):
         return read_each(self.questions, "question", lambda each: self.query(each.text))
 
     def query(self, text: str) -> Query:
-        text = with_draws_apart(with_plain_signs(text), self.variables, self.repeated_names)
+        text = with_bars(with_plain_signs(text), self.variables)
+        text = with_draws_apart(text, self.variables, self.repeated_names)
         try:
             return Query.parse(text, self.variables, self.repeated_names)
         except Malformed:

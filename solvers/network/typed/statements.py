@@ -44,6 +44,14 @@ _KINDS = {
     "bounds": r"[-−0-9./% ]+[<≤].+[<≤]",
     "group": r"[\w\s]+(\+[\w\s]+)+=",
 }
+# Where a line of each kind holds events.
+_EVENTS = {
+    "given": rf"^{_SIDES}=",
+    "equation": rf"{_SIDES}(?=[-+*×·/=]|{HEAD}|$)",
+    "start": rf"{_SIDES}=",
+    "seen": r"^\w+:?\s*(?:[-+]?[0-9][0-9,._]*\s*:)?(.*)",
+    "independent": r"^\w+:?(.*)",
+}
 _EXAMPLES = {
     "given": "P(A | B) = 0.3, or P(Coin) = fair: 2/3, bent: 1/3",
     "equation": "P(A) = 2 P(B), or P(A) + P(B) = 0.7",
@@ -315,32 +323,26 @@ def _parsed(statement: Statement, known: Sequence[Variable]) -> Statement:
         return statement
     if kind == "question":
         return statement._replace(text=re.sub(_ASKS, "", text))
+    text = _in_events(kind, text, lambda events: shorthand.with_bars(events, known))
     advice = (advice for slip, advice in _SLIPS.items() if re.search(slip, text[:_LONGEST_SLIP]))
     if not kind:
         usual = "Keep only givens and questions, as in P(A | B) = 0.3. Put other words after a #."
         raise InputError(f"'{text}' is not a statement. {next(advice, usual)}")
+    masked = _in_events(kind, text, lambda events: vocabulary.masked(events, known))
     try:
-        tree = _parse_line(text, kind, _EXAMPLES[kind], _masked(statement, known))
+        tree = _parse_line(text, kind, _EXAMPLES[kind], masked)
     except Malformed as error:
         raise Malformed(text, error.place, error.problem, next(advice, error.advice)) from None
-    whole_distribution(statement._replace(tree=tree))
-    return statement._replace(tree=tree)
+    statement = statement._replace(text=text, tree=tree)
+    whole_distribution(statement)
+    return statement
 
 
-def _masked(statement: Statement, known: Sequence[Variable]) -> str:
-    """The line, with the names in its events blotted out."""
-    events = {
-        "given": rf"^{_SIDES}=",
-        "equation": rf"{_SIDES}(?=[-+*/=]|{HEAD}|$)",
-        "start": rf"{_SIDES}=",
-        "seen": r"^\w+:?\s*(?:[-+]?[0-9][0-9,._]*\s*:)?(.*)",
-        "independent": r"^\w+:?(.*)",
-    }
-    text = statement.text
-    if statement.kind in events:
-        for found in re.finditer(events[statement.kind], statement.text):
-            start, end = found.span(1)
-            text = text[:start] + vocabulary.masked(found[1], known) + text[end:]
+def _in_events(kind: str, text: str, change: Callable[[str], str]) -> str:
+    """The line, with each part that holds events changed."""
+    if kind in _EVENTS:
+        for found in reversed(list(re.finditer(_EVENTS[kind], text))):
+            text = text[: found.start(1)] + change(found[1]) + text[found.end(1) :]
     return text
 
 

@@ -37,6 +37,18 @@ def answers(text):
         ("P(Y); Y=u Y=v; X=a .1 .2; X=b .3 .4", f"{JOINT}; P(Y)"),
         ("P(DRUG GIVEN | B) = .8; P(DRUG GIVEN | B)", "P(A | B) = .8; P(A | B)"),
         ("X/Y u v; a .1 .2; b .3 .4; P(X GIVEN u)", f"{JOINT}; P(X | u)"),
+        ("P(A GIVEN B) = .8; P(B) = .5; P(A, B)", "P(A | B) = .8; P(B) = .5; P(A, B)"),
+        ("P(A GIVEN B) = 2 P(B); P(B) = .2; P(A, B)", "P(A | B) = .4; P(B) = .2; P(A, B)"),
+        ("P(B) = .2; P(A) = P(B GIVEN B) × .3; P(A)", "P(A) = .3; P(A)"),
+        (
+            "P(A | C) = P(A | ~C) = .2; A is independent of B GIVEN C; P(A | B, C)",
+            "P(A) = .2; P(A)",
+        ),
+        ("A B P(C GIVEN A); x u .1; y v .2; P(C | x, u)", "P(C) = .1; P(C)"),
+        (
+            "network; P(A); A=x A=y; .4 .6; P(B GIVEN A); A B=0 B=1; x .9 .1; y .5 .5; P(B=0)",
+            f"{CHILD}; P(B=0 | x) = .9; P(B=0 | y) = .5; P(B=0)",
+        ),
         ("X/Y u v total; a 1 2 3; b 3 4 7; total 4 6 10; P(Y)", f"{JOINT}; P(Y)"),
         ("P(A) = 2/9 = 0.222; P(A)", "P(A) = 2/9; P(A)"),
         (
@@ -77,6 +89,20 @@ def test_it_is_the_same_data(printed, plain):
         for text in (printed, plain)
     )
     assert found == expected != []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Care: NOT YET, DRUG GIVEN LATE; P(Care=DRUG GIVEN LATE) = 1/4; P(Care=DRUG GIVEN LATE)",
+        "Care in {none, Drug given late}; P(Drug given late) = 1/4; P(DRUG GIVEN LATE)",
+        "P(Care) = DRUG GIVEN LATE: 1/4, none: 3/4; P(DRUG GIVEN LATE)",
+        "DRUG GIVEN LATE -> B; P(B GIVEN DRUG GIVEN LATE) = 1/4; P(DRUG GIVEN LATE) = 1; P(B)",
+        'P("A GIVEN B") = 1/4; P(A | B) = 1/2; P(A GIVEN B)',
+    ],
+)
+def test_a_name_wins_over_the_word_for_the_bar(text):
+    assert answers(text) == [[0.25]]
 
 
 def test_a_name_is_no_run_of_draws():
