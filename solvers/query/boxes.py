@@ -14,8 +14,7 @@ from numpy.typing import NDArray
 
 from solvers.distribution import Distribution, Evidence
 from solvers.errors import InputError
-from solvers.language import And, Event, Not, Or, Relation, Same, Term
-from solvers.language.events import counterparts
+from solvers.language import And, Event, Not, Or, Term
 from solvers.variable import Variable
 
 MAX_BOXES = 10_000
@@ -67,18 +66,17 @@ class _Splitter:
             case _ if event.ranges:
                 return [{}] if truth else []
             case Term(name):
-                return self._levels(name, event.codes(self.variables[self.axis[name]]), truth)
-            case Same():
-                return self._same(event, truth != event.differ)
-            case Relation():
-                return self._by_size(event if truth else event.negated())
+                axis = self.axis[name]
+                allowed = np.full(len(self.variables[axis].levels), not truth)
+                allowed[event.codes(self.variables[axis])] = truth
+                return [{axis: allowed}] if allowed.any() else []
             case Not([inner]):
                 return self.where(inner, not truth)
             case And(parts):
                 return self.every(parts, True) if truth else self.some(parts, False)
             case Or(parts):
                 return self.some(parts, True) if truth else self.every(parts, False)
-        raise InputError(f"{event} is about several draws, so it needs a `repeated` variable.")
+        return self._compared(event, truth)
 
     def every(self, events: Sequence[Event], truth: bool) -> list[Evidence]:
         found: list[Evidence] = [{}]
@@ -96,31 +94,14 @@ class _Splitter:
             found += _both(none_yet, self.where(event, truth))
         return found
 
-    def _levels(self, name: str, codes: Sequence[int], among: bool) -> list[Evidence]:
-        """Where a variable's level is among these, or where it is not."""
-        axis = self.axis[name]
-        allowed = np.full(len(self.variables[axis].levels), not among)
-        allowed[list(codes)] = among
-        return [{axis: allowed}] if allowed.any() else []
-
-    def _by_size(self, event: Event) -> list[Evidence]:
-        """A box for each combination of the levels of its variables but the last."""
+    def _compared(self, event: Event, truth: bool) -> list[Evidence]:
+        """For `A=B` or `X<Y`: a box for each combination of all its variables but the last."""
         axes = [self.axis[name] for name in event.names]
-        table = event.on_grid([self.variables[axis] for axis in axes])
+        table = event.on_grid([self.variables[axis] for axis in axes]) == truth
         found: list[Evidence] = []
         for codes in np.argwhere(table.any(axis=-1)):
             held = (np.arange(size) == code for size, code in zip(table.shape, codes, strict=False))
             found.append(dict(zip(axes, (*held, table[tuple(codes)]), strict=True)))
-        return found
-
-    def _same(self, event: Same, equal: bool) -> list[Evidence]:
-        """A box for each level of the left variable."""
-        left, right = (self.variables[self.axis[name]] for name in (event.left, event.right))
-        found: list[Evidence] = []
-        for code, counterpart in enumerate(counterparts(left, right)):
-            matches = [counterpart] if counterpart >= 0 else []
-            at_level = self._levels(left.name, [code], among=True)
-            found += _both(at_level, self._levels(right.name, matches, among=equal))
         return found
 
 
