@@ -48,7 +48,8 @@ class Hypotheses(Frozen):
     def blocks(self) -> list[Block]:
         question = self.question
         if not question.evidence:
-            return [block for asked in question.asked for block in self._total_probability(asked)]
+            law = f"By the law of total probability, over {self._name}:"
+            return [b for asked in question.asked for b in self._weighted(asked, self.priors, law)]
         blocks, likelihoods = self._likelihoods(question.evidence, question.evidence_name)
         paths = [prior * each for prior, each in zip(self.priors, likelihoods, strict=True)]
         formula = self._sum(paths)
@@ -134,13 +135,13 @@ class Hypotheses(Frozen):
         total = Sum([term for term in terms if term.evaluate() is not None or not is_zero(term)])
         return total if len(terms) <= _MOST_NAMED else unnamed(total)
 
-    def _total_probability(self, asked: Asked) -> list[Block]:
-        blocks, likelihoods = self._likelihoods(asked.events, asked.events)
-        paths = [prior * each for prior, each in zip(self.priors, likelihoods, strict=True)]
-        reason = f"By the law of total probability, over {self._name}:"
+    def _weighted(self, asked: Asked, weights: Sequence[Chance], reason: str) -> list[Block]:
+        """Σ weight × P(asked | hypothesis), where the weights are the priors or the posteriors."""
+        blocks, chances = self._likelihoods(asked.events, asked.events)
+        terms = [weight * chance for weight, chance in zip(weights, chances, strict=True)]
         if asked is not self.question.asked[0] and not blocks:
             reason = ""
-        return [*blocks, Equation(self.question.answer(asked), self._sum(paths), reason)]
+        return [*blocks, Equation(self.question.answer(asked), self._sum(terms), reason)]
 
     def _by_bayes_rule(self, paths: Sequence[Product], evidence: Chance) -> list[Block]:
         blocks: list[Block] = []
@@ -151,15 +152,11 @@ class Hypotheses(Frozen):
         return blocks
 
     def _prediction(self, asked: Asked, posteriors: Sequence[Chance]) -> list[Block]:
-        blocks, chances = self._likelihoods(asked.events, asked.events)
-        terms = [each * chance for each, chance in zip(posteriors, chances, strict=True)]
         question, level = self.question, Term(self._name)
         posterior = question.chance([level], None, question.evidence_name).name
         chance = question.chance(asked.events, None, [level]).name
         reason = f"Then add up {posterior} × {chance} over the levels of {self._name}:"
-        if asked is not self.question.asked[0] and not blocks:
-            reason = ""
-        return [*blocks, Equation(self.question.answer(asked), self._sum(terms), reason)]
+        return self._weighted(asked, posteriors, reason)
 
     def _table(
         self, likelihoods: Sequence[Chance], paths: Sequence[Product], posteriors: Sequence[Chance]
