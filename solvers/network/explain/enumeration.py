@@ -7,7 +7,6 @@ from typing import NamedTuple
 from solvers.language import Event
 from solvers.network.explain.question import Posed
 from solvers.network.explain.terms import Assignment, cases, is_zero, product_in, terms_of, unnamed
-from solvers.network.inference.draws import drawn
 from solvers.network.inference.factorisation import Factorisation
 from solvers.numbers import Amount
 from solvers.working import Equation, Exp, Expr, Log, Num, Power, Product, Sum, Words
@@ -41,13 +40,12 @@ class CaseProducts:
     def _list(self, factorisation: Factorisation) -> None:
         question, parts = self._question, factorisation.parts
         variables = [part for part in parts if isinstance(part, int)]
-        draws = [p for p in parts if isinstance(p, Event) and drawn(question.network, p)]
         for case in cases(question, factorisation.hidden, factorisation.observed):
             term = product_in(question, parts, case)
             if term and is_zero(term) and factorisation.hidden:
                 self.has_zeros = True
             elif term:
-                events = (*terms_of(question, variables, case), *draws)
+                events = (*terms_of(question, variables, case), *factorisation.draws)
                 self.terms.append(CaseTerm(case, events, term))
 
     def worked(self, in_full: bool = True) -> tuple[list[Equation], Expr]:

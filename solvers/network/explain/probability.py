@@ -90,7 +90,7 @@ def _by_some_method(question: Posed, in_logs: bool) -> list[Block] | None:
 
 
 def _in_brief(question: Posed) -> list[Block]:
-    used = question.factorisation([*question.asked[0].events, *question.evidence]).tables_used
+    used = question.factorisation(question.numerator).tables_used
     if all(map(question.network.is_whole, used)):
         reason = "This was found by variable elimination, in steps too long to write out:"
     else:

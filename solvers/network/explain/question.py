@@ -13,6 +13,7 @@ from solvers.network.inference.factorisation import (
     FactorSource,
     depends_on,
     held_level,
+    variables_of,
 )
 from solvers.numbers import Number, Probability
 from solvers.working import Chance, Expr
@@ -58,7 +59,7 @@ class Posed(Frozen, eq=False):
         )
         linked = _linked(whole)
         tables = [part for part in linked if isinstance(part, int)]
-        mentioned = set(about).union(*(_variables(network, part) for part in linked))
+        mentioned = set(about).union(*(variables_of(network, part) for part in linked))
         evidence, background, irrelevant = [], [], []
         for event in self.evidence:
             held = held_level(network, event)
@@ -80,6 +81,11 @@ class Posed(Frozen, eq=False):
         return whole.without(self.network.ancestry(depends_on(self.network, And(self.background))))
 
     @property
+    def numerator(self) -> tuple[Event, ...]:
+        """The first cell's events, and the evidence."""
+        return *self.asked[0].events, *self.evidence
+
+    @property
     def sole_variable(self) -> int | None:
         """The variable that is asked about, if it is one, not repeated and not in the condition."""
         name, *others = And(self.asked[0].events).names
@@ -92,7 +98,7 @@ class Posed(Frozen, eq=False):
     @cached_property
     def spelling(self) -> Spelling:
         """Decimals, unless some number that is used has no short one."""
-        used = self.factorisation([*self.asked[0].events, *self.evidence]).tables_used
+        used = self.factorisation(self.numerator).tables_used
         tables = (self.network.exact_table(variable) for variable in used if self.is_exact)
         entries = {entry for table in tables if table is not None for entry in table.flat}
         return "decimal" if all(map(short_decimal, filter(None, entries))) else "fraction"
@@ -123,10 +129,6 @@ class Posed(Frozen, eq=False):
 
     def answer(self, asked: Asked) -> Chance:
         return replace(self.chance(asked.events, asked.value, self.evidence_name), is_answer=True)
-
-
-def _variables(network: Network, part: FactorSource) -> tuple[int, ...]:
-    return network.family(part) if isinstance(part, int) else depends_on(network, part)
 
 
 def _linked(whole: Factorisation) -> list[FactorSource]:

@@ -10,8 +10,7 @@ from solvers.network.explain.enumeration import MOST_CASES, CaseProducts, scaled
 from solvers.network.explain.question import Asked, Posed
 from solvers.network.explain.terms import holds, levels_asked, unnamed
 from solvers.network.graph.arrows import reachable
-from solvers.network.inference.draws import drawn
-from solvers.network.inference.factorisation import Factorisation, FactorSource
+from solvers.network.inference.factorisation import Factorisation
 from solvers.working import Block, Chance, Equation, Exp, Expr, Num, Product, Sum
 from solvers.working.expr import Difference
 
@@ -167,7 +166,7 @@ class Sums:
             reason = "Add them up:" if len(lines) > 1 else ""
         else:
             _, formula = cases.worked()
-            reason = _why_a_product(question, cases.factorisation, formula)
+            reason = _why_a_product(cases.factorisation, formula)
         if events == question.evidence and not result.is_answer:
             result = question.denominator(formula)
         elif not result.is_answer:
@@ -177,7 +176,7 @@ class Sums:
 
     def _factorise(self, factorisation: Factorisation) -> None:
         question, network = self._question, self._question.network
-        parts = [part for part in factorisation.parts if not _is_filter(question, part)]
+        parts = factorisation.without(factorisation.filters).parts
         given = f", given {written(question.background)}," if question.background else ""
         if len(parts) > _MOST_FACTORS_NAMED:
             text = f"The joint probability is a product of {len(parts):,} factors."
@@ -196,8 +195,8 @@ class Sums:
             return
         hidden = (factorisation.network.names[variable] for variable in factorisation.hidden)
         text = f"Write out each case of {listed(hidden)}"
-        if filters := [str(p) for p in factorisation.parts if _is_filter(self._question, p)]:
-            text += f" that fits {', '.join(filters)}"
+        if factorisation.filters:
+            text += f" that fits {', '.join(map(str, factorisation.filters))}"
         if has_zeros:
             text += ", leaving out those with probability 0"
         self._blocks.append(f"{text}.")
@@ -208,18 +207,12 @@ class Sums:
         steps = Steps(self._question, factorisation, self._factors_made)
         if not steps.can_be_shown:
             raise TooLong
-        for part in factorisation.parts:
-            if _is_filter(self._question, part):
-                name = factor_name(factorisation, part)
-                self._blocks.append(f"One more factor, {name}, is 1 where that holds and else 0.")
+        for event in factorisation.filters:
+            name = factor_name(factorisation, event)
+            self._blocks.append(f"One more factor, {name}, is 1 where that holds and else 0.")
         self._blocks += steps.blocks()
         self._factors_made += len(steps)
         return steps
-
-
-def _is_filter(question: Posed, part: FactorSource) -> bool:
-    """Whether a factor only rules cases in or out."""
-    return isinstance(part, Event) and not drawn(question.network, part)
 
 
 def _by_opposite(events: Sequence[Event], cases: CaseProducts) -> tuple[Event, ...]:
@@ -234,12 +227,11 @@ def _by_opposite(events: Sequence[Event], cases: CaseProducts) -> tuple[Event, .
     return ()
 
 
-def _why_a_product(question: Posed, factorisation: Factorisation, formula: Expr) -> str:
-    draws = [p for p in factorisation.parts if isinstance(p, Event) and drawn(question.network, p)]
+def _why_a_product(factorisation: Factorisation, formula: Expr) -> str:
     match formula:
         case Sum([]):
             return "These cannot all happen:"
-        case _ if any(isinstance(event, AnyOrder) for event in draws):
+        case _ if any(isinstance(event, AnyOrder) for event in factorisation.draws):
             return "Add up over the orders:"
         case Product([]):
             return "This is certain:"
@@ -249,8 +241,8 @@ def _why_a_product(question: Posed, factorisation: Factorisation, formula: Expr)
             return "It is 1 less the chance that it fails:"
         case Product([Sum()]):
             return "Add up the ways in which it can happen:"
-    if draws:
+    if factorisation.draws:
         return "The draws are independent, so their chances multiply:"
-    if not any(question.network.parents[variable] for variable in factorisation.tables_used):
+    if not any(factorisation.network.parents[variable] for variable in factorisation.tables_used):
         return "These are independent, so their chances multiply:"
     return "By the chain rule, in which each variable depends only on its parents:"

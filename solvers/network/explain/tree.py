@@ -33,7 +33,7 @@ def pictures(question: Posed) -> list[Block]:
 
 
 def _cause_and_effect(question: Posed) -> tuple[int, int] | None:
-    network, events = question.network, (*question.asked[0].events, *question.evidence)
+    network, events = question.network, question.numerator
     used = question.factorisation(events).tables_used
     if question.background or len(used) != 2 or not all(map(network.is_whole, used)):
         return None
@@ -52,9 +52,9 @@ def _leaf(question: Posed, pair: Sequence[int], case: Assignment) -> Leaf:
     names = map(str, terms_of(question, pair, case))
     branches = [replace(chance, name=name) for chance, name in zip(entries, names, strict=True)]
     mark = ""
-    if question.evidence and _all_hold(question, question.evidence, case):
+    if question.evidence and holds(question, And(question.evidence), case):
         mark = _GIVEN
-    if len(question.asked) == 1 and _all_hold(question, _both(question), case):
+    if len(question.asked) == 1 and holds(question, And(question.numerator), case):
         mark = _ASKED
     return Leaf(branches, question.named("", (entries[0] * entries[1]).evaluate()), mark)
 
@@ -95,12 +95,12 @@ def _whole_numbers(
     if len(question.asked) > 1:
         return [table]
 
-    def count(events: Sequence[Event]) -> int:
-        fits = (_all_hold(question, events, case) for case in paths)
+    def count(events: tuple[Event, ...]) -> int:
+        fits = (holds(question, And(events), case) for case in paths)
         return sum(compress(counts, fits))
 
     among = f" with {written(question.evidence)}"
-    part, whole = count(_both(question)), count(question.evidence)
+    part, whole = count(question.numerator), count(question.evidence)
     verb = "has" if part == 1 else "have"
     asked = written(question.asked[0].events)
     return [table, f"Of the {counted(whole, 'case')}{among}, {part:,} {verb} {asked}."]
@@ -117,11 +117,3 @@ def _population(denominator: int) -> int:
     while everyone < _FEWEST_CASES:
         everyone *= 10
     return everyone
-
-
-def _both(question: Posed) -> tuple[Event, ...]:
-    return *question.asked[0].events, *question.evidence
-
-
-def _all_hold(question: Posed, events: Sequence[Event], case: Assignment) -> bool:
-    return all(holds(question, event, case) for event in events)

@@ -55,9 +55,17 @@ class Factorisation(Frozen, eq=False):
 
     def scope(self, part: FactorSource) -> Scope:
         """The variables of a factor that are not observed."""
-        network = self.network
-        whole = network.family(part) if isinstance(part, int) else depends_on(network, part)
-        return tuple(variable for variable in whole if variable not in self.observed)
+        return tuple(v for v in variables_of(self.network, part) if v not in self.observed)
+
+    @property
+    def draws(self) -> list[Event]:
+        """The events that are about repeated variables."""
+        return [p for p in self.parts if isinstance(p, Event) and drawn(self.network, p)]
+
+    @property
+    def filters(self) -> list[Event]:
+        """The other events, which only rule cases in or out."""
+        return [p for p in self.parts if isinstance(p, Event) and not drawn(self.network, p)]
 
     @cached_property
     def hidden(self) -> Scope:
@@ -69,11 +77,10 @@ class Factorisation(Frozen, eq=False):
     def tables_used(self) -> dict[int, int]:
         """Each variable whose table is used, and how many times."""
         uses = {part: 1 for part in self.parts if isinstance(part, int)}
-        for event in self.parts:
-            if isinstance(event, Event):
-                counts = mentions(event)
-                for variable in drawn(self.network, event):
-                    uses[variable] = uses.get(variable, 0) + counts[self.network.names[variable]]
+        for event in self.draws:
+            counts = mentions(event)
+            for variable in drawn(self.network, event):
+                uses[variable] = uses.get(variable, 0) + counts[self.network.names[variable]]
         return uses
 
     @cached_property
@@ -124,6 +131,10 @@ def held_level(network: Network, event: Event) -> tuple[int, int] | None:
     variable = network.position(event.name)
     codes = event.codes(network.variables[variable])
     return (variable, codes[0]) if len(codes) == 1 else None
+
+
+def variables_of(network: Network, part: FactorSource) -> Scope:
+    return network.family(part) if isinstance(part, int) else depends_on(network, part)
 
 
 def depends_on(network: Network, event: Event) -> Scope:
