@@ -1,6 +1,6 @@
 """The table of cases, and the steps that fill it in."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -58,27 +58,16 @@ def listed_cases(joints: Joints) -> list[tuple[Term, ...]]:
     return [case for case in cases if len(joints.variables) == 2 or joints.settled(case) != 0]
 
 
-def table_of_cases(joints: Joints) -> Table:
-    """The probability of each case that the givens settle."""
+def table_of_cases(title: str, joints: Joints, point: Point | None = None) -> Table:
+    """The probability of each case in one joint or, with no `point`, where the givens settle it.
+
+    Two variables make a two-way table with its totals, and any other number a list.
+    """
 
     def cell(events: Sequence[Event]) -> Cell:
-        p = joints.settled(events)
+        p = joints.settled(events) if point is None else mass(point, joints.cases(events))
         return Cell(OPEN) if p is None else Cell.spelt(chance(joints, "", p))
 
-    return _table("The cases", joints, cell)
-
-
-def table_of_joint(title: str, joints: Joints, point: Point) -> Table:
-    """One joint distribution."""
-
-    def cell(events: Sequence[Event]) -> Cell:
-        return Cell.spelt(chance(joints, "", mass(point, joints.cases(events))))
-
-    return _table(title, joints, cell)
-
-
-def _table(title: str, joints: Joints, cell: Callable[[Sequence[Event]], Cell]) -> Table:
-    """Two variables make a two-way table with its totals, and any other number a list."""
     if len(joints.variables) != 2:
         rows = [(written(case), cell(case)) for case in listed_cases(joints)]
         note = "The other cases are impossible." if len(rows) < joints.size else ""

@@ -101,7 +101,8 @@ class GivensSolution:
         if not any(facts):
             return []
         steps = self.shown(Argument([fact for fact in facts if fact], []))
-        return [Heading("The table of cases"), *steps, cases.table_of_cases(self.joints)]
+        table = cases.table_of_cases("The cases", self.joints)
+        return [Heading("The table of cases"), *steps, table]
 
 
 def _by_bayes_rule(answer: LooseProbabilities) -> NetworkProbabilities | None:
@@ -175,9 +176,8 @@ def _open(answer: LooseProbabilities, index: int, bounds: CaseBounds) -> Iterato
             ("least", bounds.low, bounds.at_low),
             ("most", bounds.high, bounds.at_high),
         ):
-            yield cases.table_of_joint(
-                f"Cases that fit the givens, and make it {word}", joints, point
-            )
+            title = f"Cases that fit the givens, and make it {word}"
+            yield cases.table_of_cases(title, joints, point)
             top, bottom = (_sum(joints, side, point) for side in (query.terms, query.given))
             yield Equation(
                 chance(joints, query, p, is_answer=True), top / bottom if query.given else top
