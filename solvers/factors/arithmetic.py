@@ -35,9 +35,9 @@ class Arithmetic(NamedTuple):
         """Of one or more arrays that broadcast together."""
         return reduce(self.multiply, tables)
 
-    def normalise(self, table: Array, axes: Axes = 0) -> Array:
-        """Plain probabilities that sum to 1 over the axes, or are all 0 where the table is."""
-        return self.decode(self.divide(table, np.expand_dims(self.sum(table, axes), axes)))
+    def normalise(self, table: Array) -> Array:
+        """Plain probabilities that sum to 1 down the first axis, or are all 0 if the table is."""
+        return self.decode(self.divide(table, self.sum(table, 0)))
 
 
 def from_log(log: float) -> float | Fraction:

@@ -1,14 +1,14 @@
 """The givens of a problem, with their meaning: probabilities of events, and independence."""
 
 import math
-from collections.abc import Collection, Hashable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from fractions import Fraction
 from typing import TypeAlias
 
 import numpy as np
 
 from solvers.errors import InputError
-from solvers.frozen import Frozen, Keyed
+from solvers.frozen import Frozen
 from solvers.language import And, Event, Query, Term, quoted, written
 from solvers.language.events import has_draws
 from solvers.language.grammar import ParseTree
@@ -27,16 +27,13 @@ ROUNDING = Fraction(1, 10**12)
 _MOST_CONDITIONS, _MOST_LISTED = 2**20, 6
 
 
-class Given(Keyed):
+class Given(Frozen):
     """`P(of | condition) = value`. A whole distribution is one of these for each level."""
 
     of: tuple[Event, ...]
     condition: tuple[Event, ...]
     value: Value
     line: int
-
-    def _key(self) -> Hashable:
-        return self.of, self.condition, self.value
 
     @property
     def query(self) -> Query:
