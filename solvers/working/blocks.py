@@ -144,11 +144,11 @@ class Grid(Frozen):
 
     caption: str
     rows: Sequence[Sequence[Cell]]
-    origin: tuple[int, int] | None = (1, 1)
+    origin: tuple[int, int] = (1, 1)
 
     def table(self) -> Table:
         """The same rooms as a table, for formats that cannot draw."""
-        left, bottom = self.origin or (1, 1)
+        left, bottom = self.origin
         rows = [(str(bottom + i),) for i in reversed(range(len(self.rows)))]
         columns = [(str(left + i),) for i in range(len(self.rows[0]))]
         cells = self.rows

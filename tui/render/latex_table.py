@@ -60,20 +60,19 @@ class LatexTables:
         across, down = len(grid.rows[0]), len(grid.rows)
         if max(across, down) > _LARGEST_GRID:
             return self.table(grid.table())
-        left, bottom = grid.origin or (0, 0)
+        left, bottom = grid.origin
         longest = max(len(cell.text(self.style) + cell.mark) for row in grid.rows for cell in row)
         room = max(0.5 * longest + 0.4, 1.5)
         box = rf"\room{{{room:.1f}em}}{{{min(room, 2.6):.1f}em}}"
         rule = rf"\hhline{{~{'-' * across}}}"
         lines = [rf"\begin{{tabular}}[b]{{r@{{\ }}|*{{{across}}}{{c|}}}}", rule]
         for y, row in enumerate(grid.rows):
-            number = rf"\scriptsize {bottom + down - 1 - y}\," if grid.origin else ""
+            number = rf"\scriptsize {bottom + down - 1 - y}\,"
             texts = ((cell, self._text(cell) + self.escape(cell.mark)) for cell in row)
             rooms = [f"{box}{{{_shade(cell)}}}{{{text}}}" for cell, text in texts]
             lines.append(" & ".join([number, *rooms]) + rf" \\ {rule}")
-        if grid.origin:
-            numbers = [rf"\multicolumn{{1}}{{c}}{{\scriptsize {left + x}}}" for x in range(across)]
-            lines.append(" & ".join([r"\multicolumn{1}{c}{}", *numbers]))
+        numbers = [rf"\multicolumn{{1}}{{c}}{{\scriptsize {left + x}}}" for x in range(across)]
+        lines.append(" & ".join([r"\multicolumn{1}{c}{}", *numbers]))
         body = "\n".join([*lines, r"\end{tabular}"])
         width = min(max(across * (room + 0.4) + 2, 9), 40)
         return f"\\board{{{width:.1f}em}}{{%\n{body}}}{{{self.escape(grid.caption)}}}"

@@ -185,8 +185,8 @@ class Page:
         texts = [[cell.text(self.style) + cell.mark for cell in row] for row in grid.rows]
         room = max(cell_len(text) for row in texts for text in row) + 2
         across, down = len(texts[0]), len(texts)
-        left, bottom = grid.origin or (0, 0)
-        side = len(str(bottom + down - 1)) + 1 if grid.origin else 0
+        left, bottom = grid.origin
+        side = len(str(bottom + down - 1)) + 1
         faint = self.look.faint
 
         def rule(start: str, join: str, end: str) -> Line:
@@ -195,16 +195,14 @@ class Page:
         lines = []
         for y, (cells, row) in enumerate(zip(grid.rows, texts, strict=True)):
             lines.append(rule("├", "┼", "┤") if y else rule("┌", "┬", "┐"))
-            number = f"{bottom + down - 1 - y} " if grid.origin else ""
-            line = [Segment(number.rjust(side), self.look.dim)]
+            line = [Segment(f"{bottom + down - 1 - y} ".rjust(side), self.look.dim)]
             for cell, words in zip(cells, row, strict=True):
                 ink = self.look.heat(cell.heat) + self.look.series(cell.colour)
                 line += [Segment("│", faint), Segment(pad(words, room, "^"), ink)]
             lines.append([*line, Segment("│", faint)])
         lines.append(rule("└", "┴", "┘"))
-        if grid.origin:
-            numbers = " ".join(pad(str(left + x), room, "^") for x in range(across))
-            lines.append([Segment(" " * (side + 1) + numbers, self.look.dim)])
+        numbers = " ".join(pad(str(left + x), room, "^") for x in range(across))
+        lines.append([Segment(" " * (side + 1) + numbers, self.look.dim)])
         if grid.caption:
             lines += wrap(grid.caption, max(width_of(lines), _LEAST_CAPTION), self.look.strong)
         return lines
