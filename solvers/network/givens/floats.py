@@ -31,7 +31,7 @@ class FloatGivens:
         so that few are left (Candès, Wakin and Boyd 2008).
         """
         kept = np.isin(self._lines, lines)
-        in_each_case = np.vstack(self._terms[:, kept]).T
+        in_each_case = np.concatenate(self._terms[:, kept]).T
         is_z, uses = np.repeat([0, 0, 1], kept.sum()), np.ones(kept.sum())
         for _ in range(rounds):
             costs = np.tile(1 / (uses / uses.max() + _LEAST_USE), 3)
