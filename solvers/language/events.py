@@ -314,5 +314,6 @@ def has_draws(event: Event) -> bool:
 def counterparts(left: Variable, right: Variable) -> list[int]:
     """For each level of `left`, its code in `right`, or -1. Letter case only breaks ties."""
     exact = {level: code for code, level in enumerate(right.levels)}
-    folded = {level.casefold(): code for level, code in exact.items() if level not in left.levels}
+    own = set(left.levels)
+    folded = {level.casefold(): code for level, code in exact.items() if level not in own}
     return [exact.get(level, folded.get(level.casefold(), -1)) for level in left.levels]

@@ -5,6 +5,7 @@ variables, so its probability is one marginal, however many variables it names. 
 `A=x or B=y` is the box `A=x` and the box `A!=x, B=y`.
 """
 
+import math
 from collections.abc import Sequence
 from itertools import product
 from typing import Any
@@ -18,6 +19,10 @@ from solvers.language import And, Event, Not, Or, Term
 from solvers.variable import Variable
 
 MAX_BOXES = 10_000
+_TOO_MANY = (
+    f"That query splits into over {MAX_BOXES:,} cases. Ask it in parts, or use fewer of "
+    "`or`, `not` and comparisons between variables."
+)
 
 
 def boxes(events: Sequence[Event], variables: Sequence[Variable]) -> list[Evidence]:
@@ -97,7 +102,10 @@ class _Splitter:
     def _compared(self, event: Event, truth: bool) -> list[Evidence]:
         """For `A=B` or `X<Y`: a box for each combination of all its variables but the last."""
         axes = [self.axis[name] for name in event.names]
-        table = event.on_grid([self.variables[axis] for axis in axes]) == truth
+        variables = [self.variables[axis] for axis in axes]
+        if math.prod(len(each.levels) for each in variables) > MAX_BOXES**2:
+            raise InputError(_TOO_MANY)
+        table = event.on_grid(variables) == truth
         found: list[Evidence] = []
         for codes in np.argwhere(table.any(axis=-1)):
             held = (np.arange(size) == code for size, code in zip(table.shape, codes, strict=False))
@@ -107,10 +115,7 @@ class _Splitter:
 
 def _both(first: list[Evidence], second: list[Evidence]) -> list[Evidence]:
     if len(first) * len(second) > MAX_BOXES:
-        raise InputError(
-            f"That query splits into over {MAX_BOXES:,} cases. Ask it in parts, or use fewer of "
-            "`or`, `not` and comparisons between variables."
-        )
+        raise InputError(_TOO_MANY)
     found: list[Evidence] = []
     for one, other in product(first, second):
         shared = {axis: one[axis] & other[axis] for axis in one.keys() & other.keys()}

@@ -9,7 +9,7 @@ from functools import cache
 from itertools import groupby
 from typing import Any, NamedTuple, Self, TypeAlias
 
-from solvers.frozen import Frozen, field
+from solvers.frozen import Frozen, field, replace
 from solvers.notebook import Displayed
 from solvers.numbers import Number, Style
 from solvers.working.coded import Coded, Keys
@@ -115,6 +115,10 @@ class Table(Frozen, Displayed):
         labels = [(str(row[0]),) for row in rows]
         columns = [(header,) for header in headers[1:]]
         return cls(title, (headers[0],), labels, ("",), columns, cell, explain, note)
+
+    def noted(self, notes: Sequence[str]) -> Self:
+        """With more sentences in its note."""
+        return replace(self, note=" ".join([self.note, *notes]).strip())
 
     def spans(self, layer: int, columns: range) -> list[tuple[str, int]]:
         """The labels of one layer of the header, each with how many of `columns` it covers."""

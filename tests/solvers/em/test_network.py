@@ -104,6 +104,7 @@ def test_an_unknown_that_fits_better_outside_0_to_1_needs_its_range(
     with pytest.raises(InputError, match=f"'0 <= t <= 1'. If not, add the line '{line}'"):
         em.solve(text)
     assert unknowns(em.solve(text + line))["t"] == pytest.approx(estimate)
+    assert unknowns(em.solve(text + line, start=str(estimate), steps=0))["t"] == estimate
     assert unknowns(em.solve(text + "0 <= t <= 1"))["t"] == pytest.approx(at_the_end)
 
 

@@ -82,6 +82,13 @@ def test_a_query_of_too_many_cases_is_refused():
         Layout(Query.parse(f"P({pairs})", counts.variables), counts.variables).evaluate(counts)
 
 
+def test_so_is_a_comparison_of_very_many_levels():
+    labels = [f"x{i}" for i in range(10_001)]
+    counts = Counts.from_columns({"A": labels, "B": labels})
+    with pytest.raises(InputError, match="over 10,000 cases"):
+        Layout(Query.parse("P(A=B)", counts.variables), counts.variables).evaluate(counts)
+
+
 def test_fractions_stay_exact():
     top, bottom = laid_out("P(A=x | A!=z)").split(np.array([Fraction(1, n) for n in (2, 3, 6)]))
     assert top[0] / bottom[0] == Fraction(3, 5)

@@ -87,9 +87,9 @@ class SceneMaker(Frozen):
         comparison = yield from Comparison.of((yield from self._model()))
         sample, table = comparison.model.sample, self._compared(comparison, OBSERVED, MODELLED)
         title = f"{{}}: observed, and by {comparison.model.name}"
-        table = _noted(_titled(table, title), sample.notes())
+        table = _titled(table, title).noted(sample.notes())
         if comparison.whole:
-            table = _noted(table, comparison_notes(comparison))
+            table = table.noted(comparison_notes(comparison))
         bands = [[Pane(table, about.COMPARE, Hint("c: explain this case"))]]
         bands += _take_care(follow_up_notes(sample.follow_ups, sample.counts))
         if self.hiding and comparison.whole:
@@ -147,7 +147,7 @@ class SceneMaker(Frozen):
         given = self._evidence(case, levels)
         evidence = Pane(given, about.EVIDENCE, Hint("space: next value"), share=2)
         weights = Pane(weights_table(case, group), about.WEIGHTS, share=3, secret=True)
-        posterior = Pane(_noted(posterior_table(case), model.sample.notes()), about.POSTERIOR)
+        posterior = Pane(posterior_table(case).noted(model.sample.notes()), about.POSTERIOR)
         bands = [[evidence, weights], [posterior]]
         if self.roomy:
             bands.append([Pane(weights_plot(case, group), about.WEIGHTS)])
@@ -161,7 +161,7 @@ class SceneMaker(Frozen):
         model = yield from self._model()
         result = yield from validated(model, request.validate, request.seed)
         notes = [*scorecard.warnings(result), *model.sample.notes()]
-        scored = _noted(scorecard.score_table(result), notes)
+        scored = scorecard.score_table(result).noted(notes)
         scores = Pane(scored, about.SCORES, Hint("K: choose the folds"))
         confusion = Pane(scorecard.confusion_table(result), about.CONFUSION, share=5)
         plot = Pane(scorecard.calibration_plot(result), about.CALIBRATION, share=4)
@@ -237,10 +237,6 @@ def _likelihoods(model: Classifier) -> Pane | None:
 def _take_care(said: Sequence[str]) -> list[list[Pane]]:
     """A band for these warnings, if there are any."""
     return [[Pane(Working("Take care", said), about.WARNINGS, secret=True)]] if said else []
-
-
-def _noted(table: Table, notes: Sequence[str]) -> Table:
-    return replace(table, note=" ".join([table.note, *notes]).strip())
 
 
 def _titled(table: Table, title: str) -> Table:

@@ -80,7 +80,7 @@ class Questionnaire:
         if not self.counts.variance.withheld:
             notes.insert(0, f"{MARGIN} is the 95% margin of error.")
         queries = [crosstab.query() for crosstab in overall]
-        return SurveyScene(_noted(table, notes), lambda *_: queries)
+        return SurveyScene(table.noted(notes), lambda *_: queries)
 
     def _report_page(self, topic: Topic, banner: Sequence[str]) -> SurveyScene:
         own = {axis for question in topic.questions for axis in question.axes}
@@ -177,12 +177,8 @@ def _crossed(items: Sequence[Sequence[Crosstab]]) -> Table:
     notes = _thin_note(crosstabs)
     if any(map(_has_letters, crosstabs)):
         notes.insert(0, "A letter after a share: it is significantly above that column.")
-    table = _noted(banner_table(items), notes)
+    table = banner_table(items).noted(notes)
     return table if crosstabs[0].counts.variance.withheld else _letters_first(table)
-
-
-def _noted(table: Table, notes: Sequence[str]) -> Table:
-    return replace(table, note=" ".join([table.note, *notes]).strip())
 
 
 def _has_letters(crosstab: Crosstab) -> bool:

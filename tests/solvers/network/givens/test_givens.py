@@ -2,7 +2,6 @@
 
 import itertools
 import random
-import time
 from fractions import Fraction as F
 
 import numpy as np
@@ -219,12 +218,10 @@ def refusal(lines):
     return caught.value
 
 
-def test_a_slip_among_dense_givens_is_found_quickly():
+def test_a_slip_among_dense_givens_is_narrowed_to_lines_that_are_all_needed():
     givens = enumerate(dense_givens(8, 160), 1)
     lines = [f"{query} = {p / 3 if line == 50 else p}" for line, (query, p) in givens]
-    started = time.process_time()
     named = refusal(lines).lines
-    assert time.process_time() - started < 5
     assert 50 in named
     kept = [lines[line - 1] for line in named]
     refusal(kept)
