@@ -18,7 +18,10 @@ class Progress(NamedTuple):
 
 
 Job: TypeAlias = Generator[Progress, None, T]
-"""Yields about every 50 ms, and returns its result."""
+"""Yields at least every 50 ms, and returns its result."""
+
+_BETWEEN_YIELDS = 0.002
+"""The app can hold a job still only where it yields, and does so to draw a frame."""
 
 
 class Pace:
@@ -28,7 +31,7 @@ class Pace:
         self._last = time.monotonic()
 
     def report(self, doing: str, done: float | None = None) -> Iterator[Progress]:
-        if time.monotonic() - self._last > 0.04:
+        if time.monotonic() - self._last > _BETWEEN_YIELDS:
             yield Progress(doing, done)
             self._last = time.monotonic()
 

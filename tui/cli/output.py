@@ -152,14 +152,15 @@ def remark(*lines: str) -> None:
 
 def watch(job: Job[T]) -> T:
     """Run a job, showing its progress on a terminal once it has taken a noticeable time."""
-    start, shown = time.monotonic(), False
+    start, shown = time.monotonic(), ""
 
     def show(progress: Progress) -> None:
         nonlocal shown
         if sys.stderr.isatty() and time.monotonic() - start > _QUIET_SECONDS:
             line = printable(str(progress))[: shutil.get_terminal_size().columns - 1]
-            click.echo(f"\r{line}\x1b[K", err=True, nl=False)
-            shown = True
+            if line != shown:
+                click.echo(f"\r{line}\x1b[K", err=True, nl=False)
+            shown = line
 
     try:
         return finish(job, show)

@@ -15,8 +15,8 @@ from solvers.job import Job, Progress, finish
 
 T = TypeVar("T")
 
-# A job this quick is answered within the key press, so the screen never shows it working.
-_PATIENCE = 0.015
+# Jobs this quick, together, are answered within the key press, and never shown working.
+_PATIENCE = 0.012
 _PAUSE_SECONDS, _LONGEST_FRAME = 0.15, 0.1
 # Drawing every report would take longer than most of the work reported.
 _BETWEEN_REPORTS = 0.1
@@ -33,6 +33,7 @@ class Runner:
     """
 
     everyone: ClassVar["WeakSet[Runner]"] = WeakSet()
+    _patience_left: ClassVar[float] = _PATIENCE
 
     def __init__(self, owner: MessagePump, watch: Callable[[Progress], object]) -> None:
         self._owner, self._watch = owner, watch
@@ -96,19 +97,25 @@ class Runner:
             self._owner.call_later(deliver)
 
         # Waiting on one slow job after another would let a held key build a backlog.
-        wait = wait and not self.busy
+        wait = wait and not self.busy and Runner._patience_left > 0
         self._current, self._is_slow = job, True
         thread = Thread(target=work, daemon=True)
         thread.start()
+        self._owner.call_after_refresh(setattr, Runner, "_patience_left", _PATIENCE)
         if wait:
             may_run.set()
-            thread.join(_PATIENCE)
+            self._wait_for(thread)
         if outcome:
             deliver()
         else:
             may_run.clear()
             self._owner.call_after_refresh(may_run.set)
             self._watch(latest)
+
+    def _wait_for(self, thread: Thread) -> None:
+        started = time.monotonic()
+        thread.join(Runner._patience_left)
+        Runner._patience_left -= time.monotonic() - started
 
     def renew(
         self, job: Job[T], done: Callable[[T], object], failed: Callable[[InputError], object]

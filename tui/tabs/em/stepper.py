@@ -78,11 +78,12 @@ class Stepper:
         once; or, with `keep`, only when there is a new one."""
         self._walking.cancel()
         self._settler.cancel()
+        was_quick = not self.outset or self.outset.is_quick
         if not keep:
             self.outset = self.path = self.fitted = self.settling = None
         self.fault, self.digits, self.stale = None, digits, self.outset is not None
         set_out = partial(self._set_out, fitting(request, content, digits))
-        self._fitting.start(setting_out(request, content), set_out, self._failed)
+        self._fitting.start(setting_out(request, content), set_out, self._failed, was_quick)
 
     def rewind(self, t: int = 0) -> None:
         """Choose the place for the next solution."""

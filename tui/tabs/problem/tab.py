@@ -1,6 +1,7 @@
 """A problem's text beside its answers, or its network, kept in step with each key."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 from textual.app import ComposeResult
@@ -30,6 +31,8 @@ from tui.widgets.runner import Runner
 
 _SMALL = 8
 """With so few variables, there is room for the working beside the graph."""
+_MANY_LINES = 1000
+"""So long a problem is not solved within a key press, which then need not wait for it."""
 _FEW_LINES = 8
 """A shorter text gives some of its rows to the working."""
 _TO_FIT = "Press F to fit this problem in the EM tab."
@@ -188,7 +191,8 @@ class ProblemTab(AskingTab[Problem, ProblemTabRequest]):
         if view == ANSWERS:
             self.editor.show(self.problem.text)
         if self.problem.text.strip():
-            solve = self._solver.renew if self.editor.has_focus else self._solver.start
+            start = partial(self._solver.start, wait=lines < _MANY_LINES)
+            solve = self._solver.renew if self.editor.has_focus else start
             solve(_solving(self.problem, self.request), self._arrived, self._failed)
         else:
             self._solver.cancel()
