@@ -27,9 +27,9 @@ class Simplex:
         # An equation whose terms all have one sign only rules cases out, as `disjoint` does.
         rules_out = (rows >= 0).all(axis=1) | (rows <= 0).all(axis=1)
         self._possible = np.flatnonzero((rows[rules_out] == 0).all(axis=0))
-        # The first row is Σx ≤ 1. The last two columns are its slack, and the right side.
-        self._tableau = np.zeros((len(rows) + 1, len(self._possible) + 2), object)
-        self._tableau[0], self._tableau[1:, :-2] = 1, rows[:, self._possible]
+        # The first row is Σx ≤ 1. The last columns are its slack, a nudge, and the right side.
+        self._tableau = np.zeros((len(rows) + 1, len(self._possible) + 3), object)
+        self._tableau[0], self._tableau[1:, :-3] = 1, rows[:, self._possible]
         self._basis = {0: len(self._possible)}
         for row in range(1, len(self._tableau)):
             # One that follows from those before it has become all zeros.
@@ -38,11 +38,13 @@ class Simplex:
 
     def maximise(self, objective: Integers) -> Point:
         """A vertex at which objective · x is greatest. It starts from the last one found."""
-        gains = np.append(objective[self._possible].astype(object), [0, 0])
+        gains = np.append(objective[self._possible].astype(object), [0, 0, 0])
         for row, column in self._basis.items():
             gains = _cleared(gains, self._tableau[row], column)
-        tie_breakers = [-1, *self._basis.values()]
-        while gains[column := int(gains[:-1].argmax())] > 0:
+            # Every equation meets at the origin. To nudge them all alike saves many pivots there.
+            self._tableau[row, -2] = self._tableau[row, column]
+        tie_breakers = [-1, -2, *self._basis.values()]
+        while gains[column := int(gains[:-2].argmax())] > 0:
             row = self._leaving(column, tie_breakers)
             self._pivot(row, column)
             gains = _cleared(gains, self._tableau[row], column)
