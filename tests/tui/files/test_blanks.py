@@ -73,6 +73,10 @@ def test_whoever_has_only_redcaps_zeros_did_not_answer(read, form, needed):
     assert found == {("pets", "cat"): [3, 1, 3], ("pets", "dog"): [2, 2, 3]}
 
 
+def test_a_line_of_totals_does_not_hide_that_they_are_boxes(read):
+    assert options(read(redcap() + "Total,3,2\n")) == options(read(redcap()))
+
+
 @pytest.mark.parametrize("reading", [{"no_ticks": True}, {"keep": ("0",)}])
 def test_redcaps_zeros_can_be_levels(read, reading):
     assert read(redcap(), **reading)["pets___cat"] == {"0": 4, "1": 3}

@@ -14,7 +14,7 @@ from tui.files.formats.raw import Pass, RawRows, RawTable, block_of
 from tui.files.formats.text import chunks
 from tui.files.formats.text.chunks import Chunk
 from tui.files.formats.text.dialect import Dialect, Record
-from tui.files.formats.text.layout.ending import Ending
+from tui.files.formats.text.layout.ending import Ending, are_totals
 from tui.files.formats.text.layout.head import padded
 from tui.files.formats.text.layout.start import TextLayout
 from tui.files.source.decoding import Decoder, with_encoding
@@ -37,11 +37,13 @@ class Body(Frozen):
     check_gaps: Callable[[Chunk], None] | None = None
 
     def table(self) -> RawTable:
-        header = self.layout.header
+        header, sample = self.layout.header, self.layout.sample
+        if sample[1:] and are_totals(sample[-1]):
+            sample = sample[:-1]  # Its sums would pass for answers.
         return RawTable(
             self.source.name,
             header.headings,
-            self.layout.sample,
+            sample,
             self.blocks,
             lambda: with_encoding(self.dialect.name, self.decoder.encoding),
             self.layout.notes,

@@ -54,7 +54,7 @@ class Ending:
         cells = self._unusual_cells(line)
         if not cells:
             return ""
-        if len(cells) > 1 and TOTAL.fullmatch(cells[0]) and all(map(is_number, cells[1:])):
+        if are_totals(cells):
             return "of totals"
         is_one_text = (
             len(cells) == 1 or self.dialect.splitter or re.search(r"[,;:] |= \d+,\d{3}", line)
@@ -88,3 +88,8 @@ class Ending:
                 if cells and not is_missing(cells[0]) and cells[0] not in self.usual:
                     return cells
         return []
+
+
+def are_totals(cells: Sequence[str]) -> bool:
+    label, *sums = [cell for cell in cells if cell] or [""]
+    return bool(sums and TOTAL.fullmatch(label) and all(map(is_number, sums)))
