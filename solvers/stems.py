@@ -4,7 +4,7 @@ import re
 
 _SPLITS = (
     r"(.+)\(choice=(.+)\)",  # Pets (choice=Cat), as REDCap writes it
-    r"(\w+)\[\w+\]\. .*?\[(.+)\]",  # Q5[SQ001]. Which pets? [Cat], as LimeSurvey may write it
+    r"(\w+)\[\w+\]\. .*\[(.+)\]",  # Q5[SQ001]. Which pets? [Cat], as LimeSurvey may write it
     r"(.*[?.)])\s*(?:[-–:]\s+|\[)(.+?)\]?",  # Which pets? Tick all. - Cat
     r"(.+?)\s+[-–]\s+(.+)",  # Pets - Cat
     r"(.+?)\s*\[(.+)\]",  # Pets [Cat]

@@ -8,6 +8,7 @@ from solvers.counts import Counts
 from solvers.frozen import replace
 from solvers.names import counted, listed
 from tui.files.columns import aside
+from tui.files.columns.blanks import other_level
 from tui.files.columns.column import TableColumn
 from tui.files.columns.plan import Mention
 from tui.files.counts.selection import Selection
@@ -90,11 +91,21 @@ def _notes(selection: Selection, uses: Sequence[ColumnUse]) -> Iterator[str]:
             f"Read as allowing several answers: {names}{stop} "
             "Whoever chose none counts as not answering."
         )
+    yield from _blanks(selection)
     labelled = [made[0] for made in selection.made.values()]
     if missing := dict.fromkeys(f"'{text}'" for column in labelled for text in column.missing):
         yield f"Read as missing: {listed(missing, most=6)}."
     if respelt := dict.fromkeys(f"'{text}'" for column in labelled for text in column.respelt):
         yield f"Joined to a level that differs only in case or form: {listed(respelt, most=6)}."
+
+
+def _blanks(selection: Selection) -> Iterator[str]:
+    if any(column.empty_box for column in selection.made):
+        yield "REDCap's empty boxes are read as blanks. With --no-ticks, each box has two answers."
+    for column in selection.made:
+        other = other_level(column.write_in) if column.write_in else None
+        if other in selection.census.answers[column]:
+            yield f"A blank in {column.shown} is read as {other} where the next column has words."
 
 
 def _shape(selection: Selection) -> str:

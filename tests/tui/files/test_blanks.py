@@ -121,3 +121,64 @@ def test_a_first_heading_of_hash_stays_beside_an_empty_last_column(read, tmp_pat
     else:
         frame.to_excel(path := tmp_path / "form.xlsx", index=False)
     assert read(path)["b"] == {"n": 3, "y": 1}
+
+
+def test_a_hash_over_answers_is_a_comment_mark(read):
+    assert read("#,a,b\n" + "y,n\ny,n\nn,y\n" * 3)["b"] == {"n": 6, "y": 3}
+
+
+def test_an_answer_that_is_called_missing_is_no_blank(read):
+    rows = [*HEARD[:7], ["Other (say)", "a friend"], ["Other (say)", "my aunt"]]
+    found = read(heard("heard_other", rows), missing_in=('heard="Other (say)"',))
+    assert found["heard"] == {"radio": 4, "web": 3, None: 2}
+
+
+def test_sorting_the_rows_does_not_hide_other(read):
+    found = read(heard(rows=sorted(HEARD * 1000, reverse=True)))
+    assert found["heard"] == {"radio": 4000, "web": 3000, "Other": 2000, None: 1000}
+    assert "A blank in heard is read as Other" in found.notes
+
+
+def test_two_sparse_columns_miss_each_other_by_chance(read):
+    assert read(heard(rows=[*HEARD, *[["", ""]] * 30]))["heard"] == {"radio": 4, "web": 3, None: 33}
+
+
+@pytest.mark.parametrize("company", [[], [["radio", ""]], [["web", "a blog"]]])
+def test_a_row_is_classified_alike_whatever_rows_come_with_it(file, company):
+    old, new = file(heard(rows=HEARD * 3), "old.csv"), heard(rows=[["", "a bus"], *company])
+    told = heard(rows=[["Other", ""]])
+    found, expected = (
+        show("bayes", old, "--target", "sex", "--features", "heard", "--predict", file(text))
+        for text in (new, told)
+    )
+    assert found.splitlines()[1].split(",")[3:] == expected.splitlines()[1].split(",")[3:]
+
+
+def test_an_unticked_last_box_does_not_hide_the_write_in(read):
+    rows = [["f", "Cat", "", "", ""], ["m", "", "Dog", "", ""]] * 3
+    rows += [["f", "", "", "", "a yak"], ["m", "", "", "", "a rat"], ["f", "", "", "", ""]]
+    found = options(read(table(["sex", "Cat", "Dog", "Fish", "Other"], rows)))
+    assert found["Cat..Dog", "Cat"] == [3, 5, 1]
+
+
+def test_a_box_with_a_slip_still_shows_who_answered(read):
+    rows = [["f", "Cat", "", ""], ["m", "", "Dog", ""], ["f", "", "", "Fish"]] * 12
+    text = table(["sex", "Cat", "Dog", "Fish"], [*rows, ["m", "", "Dgo", ""]])
+    found = options(read(text, needed=["Cat"], purpose=Purpose.ANSWER))
+    assert found["Cat..Fish", "Cat"] == [12, 25, 0]
+
+
+def test_redcaps_zeros_are_answers_where_only_one_box_is_ever_ticked(read):
+    found = read("record_id,ae___1,ae___2\n1,1,0\n2,0,0\n3,0,0\n4,0,0\n")
+    assert found["ae___1"] == {"0": 3, "1": 1}
+
+
+def test_redcaps_box_for_other_is_an_option(read):
+    text = redcap().replace("dog", "other")
+    assert options(read(text, no_ticks=True, ticks=("pets",)))["pets", "other"] == [2, 2, 3]
+
+
+def test_limesurveys_boxes_may_have_both_code_and_wording(read):
+    names = [f"Q5[SQ00{i}]. Which pets [if any]? [{pet}]" for i, pet in enumerate(["Cat", "Dog"])]
+    found = options(read(table(names, [["Y" * box for box in row] for row in BOXES[:4]])))
+    assert found == {("Q5", "Cat"): [3, 1, 0], ("Q5", "Dog"): [2, 2, 0]}

@@ -1,15 +1,17 @@
 """Where a form's blank is an answer, and where what it writes is no more than a blank."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import pairwise
+from itertools import compress, pairwise
 
 import numpy as np
 
-from tui.files.columns.column import TableColumn
+from solvers.counts import Mask
+from tui.files.columns.column import Family, TableColumn
 from tui.files.formats.numerals import is_number
 from tui.files.formats.raw import Column
-from tui.files.formats.vocabulary import OTHER
+from tui.files.formats.vocabulary import OTHER, is_missing
 
 _OTHER_ALONE = rf"(?i)({OTHER})\W*((please )?specify|text)?[\W\d]*"
 """`Other`, `Other.1` and `Other (please specify)`, but not `Other languages`."""
@@ -17,19 +19,41 @@ _OTHER_ALONE = rf"(?i)({OTHER})\W*((please )?specify|text)?[\W\d]*"
 _REDCAP_BOX = r"(?s).+___.+|.+\(choice=.+\)"
 _UNTICKED, _TICKED = {"0", "0.0", "Unchecked"}, {"1", "1.0", "Checked"}
 
+_MOSTLY, _FEWEST_EXPECTED = 1 / 2, 3
+"""Two columns that are seldom filled may miss each other by chance. But where so many people are
+expected in both, chance leaves none only once in twenty."""
 
-def link_write_ins(columns: Sequence[TableColumn]) -> None:
-    """Typeform leaves a choice blank for whoever chose `Other`, and puts their words after it."""
+
+def link_write_ins(columns: Sequence[TableColumn], by_heading: bool) -> None:
+    """Typeform leaves a choice blank for whoever chose `Other`, and puts their words after it.
+
+    Rows to classify go `by_heading`, so that none depends on which others come with it.
+    """
     for column, after in pairwise(columns):
-        if not re.fullmatch(_OTHER_ALONE, after.part or after.heading) or column.exact:
-            continue
-        is_row_or_box = column.family and column.family.columns != [column, after]
-        answers = column.first_answers()
-        if is_row_or_box or len(answers) < 2 or all(map(is_number, answers)):
-            continue
-        cells = zip(column.first_cells(), after.first_cells(), strict=True)
-        if not any(column.answer(own) and after.answer(words) for own, words in cells):
-            column.write_in = after
+        if re.fullmatch(_OTHER_ALONE, after.part or after.heading) and not column.exact:
+            is_row_or_box = column.family and column.family.columns != [column, after]
+            if not is_row_or_box and (by_heading or _take_turns(column, after)):
+                column.write_in = after
+
+
+def _take_turns(column: TableColumn, after: TableColumn) -> bool:
+    """Whether a column of worded choices is blank wherever the next is filled."""
+    own, words = (~_are_blank(each.first_cells()) for each in (column, after))
+    labels = set(compress(column.first_cells(), own))
+    is_box = len(labels) == 1 and column.reads_as_tick(*labels)
+    if is_box or all(map(is_number, labels)) or (own & words).any():
+        return False
+    return bool(own.mean() >= _MOSTLY or own.mean() * words.sum() >= _FEWEST_EXPECTED)
+
+
+def _are_blank(cells: Sequence[str]) -> Mask:
+    """In the file itself. An answer that the user has called missing is still no blank."""
+    return np.fromiter(map(is_missing, cells), bool)
+
+
+def other_level(write_in: TableColumn) -> str:
+    """`Other`, in the file's language."""
+    return re.sub(_OTHER_ALONE, r"\1", write_in.part or write_in.heading).capitalize()
 
 
 def cells_of(column: TableColumn, block: Mapping[int, Column]) -> Column:
@@ -37,21 +61,25 @@ def cells_of(column: TableColumn, block: Mapping[int, Column]) -> Column:
     cells, write_in = block[column.position], column.write_in
     if not write_in:
         return cells
-    chose_other = write_in.filled(block[write_in.position]) & ~column.filled(cells)
+    chose_other = write_in.filled(block[write_in.position]) & _are_blank(cells.labels)[cells.codes]
     if not chose_other.any():
         return cells
-    other = re.sub(_OTHER_ALONE, r"\1", write_in.part or write_in.heading).capitalize()
     codes = np.where(chose_other, np.int32(len(cells.labels)), cells.codes)
-    return Column([*cells.labels, other], codes)
+    return Column([*cells.labels, other_level(write_in)], codes)
 
 
-def mark_empty_boxes(columns: Iterable[TableColumn]) -> None:
-    """REDCap writes 0 in every box that is not ticked, even for those who never saw it."""
+def mark_empty_boxes(columns: Iterable[TableColumn], by_heading: bool) -> None:
+    """REDCap writes 0 in every box that is not ticked, even for those who never saw it.
+
+    A question in which only one box is ever ticked is a yes or no, and its zeros are answers.
+    """
+    questions = defaultdict[Family, list[TableColumn]](list)
     for column in columns:
-        is_named_so = column.family and re.fullmatch(_REDCAP_BOX, column.heading)
-        if (
-            is_named_so
-            and not column.exact
-            and column.first_answers().keys() <= _UNTICKED | _TICKED
-        ):
-            column.empty_box = _UNTICKED
+        if column.family and re.fullmatch(_REDCAP_BOX, column.heading) and not column.exact:
+            questions[column.family].append(column)
+    for boxes in questions.values():
+        marks = [box.first_answers().keys() for box in boxes]
+        used = sum(not _TICKED.isdisjoint(own) for own in marks)
+        if by_heading or (used > 1 and all(own <= _UNTICKED | _TICKED for own in marks)):
+            for box in boxes:
+                box.empty_box = _UNTICKED

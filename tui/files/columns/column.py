@@ -19,7 +19,7 @@ from solvers.language import LevelRule
 from solvers.names import matches, tidy, without_trailing_zeros
 from tui.files.formats.numerals import NumberReader, is_number, number
 from tui.files.formats.raw import Column, RawTable
-from tui.files.formats.vocabulary import MISSING_TEXTS, OTHER, is_missing
+from tui.files.formats.vocabulary import MISSING_TEXTS, OTHER, TICKS, is_missing
 from tui.files.reading import Reading
 from tui.render.csv import unescaped
 
@@ -138,6 +138,11 @@ class TableColumn:
         """By this label, and perhaps the number that pandas or Excel adds to a repeated heading."""
         heading, label = self.heading.casefold(), label.casefold()
         return heading.startswith(label) and label in (heading, re.sub(_REPEAT, "", heading))
+
+    def reads_as_tick(self, label: str) -> bool:
+        """Whether a label is what forms write for a ticked box: a mark, or the box's own name."""
+        name, label = self.name.casefold().rstrip("])"), label.casefold()
+        return label in TICKS or name.endswith(label) or self.is_headed(label)
 
     def first_answers(self) -> Counter[str]:
         return self.answers(Counter(self.first_cells()).items())

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import chain
 
 from solvers.errors import InputError
 from solvers.frozen import Frozen
@@ -51,8 +52,9 @@ class Plan:
         self.ticks = [] if lenient else list(map(self.index.listed, reading.ticks))
         self.named = {x for told in self.ticks for x in told if not (told[1:] and x.is_write_in)}
         self._rule_on_labels()
-        link_write_ins(self.columns)
-        mark_empty_boxes(self.named if reading.no_ticks else self.columns)
+        link_write_ins(self.columns, by_heading=lenient)
+        may_be_boxes = chain(*self.ticks) if reading.no_ticks and not lenient else self.columns
+        mark_empty_boxes(may_be_boxes, by_heading=lenient)
         self._recode()
         self.chosen = self.columns
         if reading.columns and not lenient:

@@ -34,6 +34,7 @@ _PERHAPS_TOTAL = re.compile(
 )
 """As spreadsheets word it in several languages. It is a total only if it adds up."""
 
+TICKS = ("1", "1.0", "x", "y", "yes", "true", "on", "checked", "selected", "ticked", "✓", "✔")
 OTHER = "other|autre|otr[oa]|sonstiges?"
 
 _FILLER = r"Unnamed: \d+|\.{3}\d+"

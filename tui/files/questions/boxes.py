@@ -8,9 +8,8 @@ from tui.files.columns.column import Family, TableColumn
 from tui.files.columns.plan import Plan
 from tui.files.columns.short_names import plain_text
 from tui.files.formats.numerals import is_number
-from tui.files.formats.vocabulary import OTHER
+from tui.files.formats.vocabulary import OTHER, TICKS
 
-_MARKS = ("1", "1.0", "x", "y", "yes", "true", "on", "checked", "selected", "ticked", "✓", "✔")
 _NUMBERING = r"(?i)r?\d+|[a-z]|"
 
 _NEARLY_ALL = 9 / 10
@@ -26,13 +25,7 @@ def only_label(column: TableColumn, answers: Collection[str]) -> str | None:
     return None if column.bins or len(labels) > 1 else next(iter(labels.values()), "")
 
 
-def reads_as_tick(column: TableColumn, label: str) -> bool:
-    """Whether a label is what forms write for a ticked box: a mark, or the box's own name."""
-    name, label = column.name.casefold().rstrip("])"), label.casefold()
-    return label in _MARKS or name.endswith(label)
-
-
-def was_written_in(column: TableColumn, label: str, ticks: Collection[str] = _MARKS) -> bool:
+def was_written_in(column: TableColumn, label: str, ticks: Collection[str] = TICKS) -> bool:
     """Whether a column's only label is the one thing that somebody wrote under `Other`.
 
     It is a tick instead if it is one of the usual `ticks`, a code, or the box's own name.
@@ -47,7 +40,7 @@ def usual_label(column: TableColumn, answers: Counter[str]) -> str:
     all are marks such as `x` and `yes`."""
     label, rows = answers.most_common(1)[0] if len(answers) > 1 else ("", 0)
     is_own_name = plain_text(label) == plain_text(column.part)
-    are_marks = all(each.casefold() in _MARKS for each in answers)
+    are_marks = all(each.casefold() in TICKS for each in answers)
     return label if is_own_name or are_marks or rows >= _NEARLY_ALL * answers.total() else ""
 
 

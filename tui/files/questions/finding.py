@@ -138,13 +138,26 @@ def _tick_boxes(census: Census, columns: Sequence[TableColumn]) -> TickBoxes:
             name = family.name
         parts = headings if family.is_range else [column.part for column in columns]
         near = {each for own in {box.family for box in columns} if own for each in own.columns}
-        if family.is_range:  # Its `Other` belongs only to the last question in it.
-            near = {each for each in near if each.position == columns[-1].position + 1}
         beside = census.plan.among(near.difference(columns) & census.spellings.keys())
+        if family.is_range:
+            beside = _short_of_other_boxes(census, beside, columns[0])
     ticks = [boxes.only_label(column, census.answers[column]) or "" for column in columns]
     options = dict(zip(columns, boxes.option_names(headings, parts, ticks), strict=True))
     signs = [each for each in beside if boxes.shows_an_answer(each) or _slips_later(census, each)]
     return TickBoxes(name, options, signs)
+
+
+def _short_of_other_boxes(
+    census: Census, columns: Sequence[TableColumn], box: TableColumn
+) -> list[TableColumn]:
+    """Those on either side of a box, as far as any box of another question."""
+
+    def is_no_box(column: TableColumn) -> bool:
+        return not column.is_headed(boxes.only_label(column, census.answers[column]) or "")
+
+    before = [column for column in reversed(columns) if column.position < box.position]
+    after = [column for column in columns if column.position > box.position]
+    return [*takewhile(is_no_box, before), *takewhile(is_no_box, after)]
 
 
 def _slips_later(census: Census, column: TableColumn) -> bool:
@@ -207,7 +220,7 @@ def _alone(census: Census, column: TableColumn) -> Question:
         question = f"{column.shown} has only '{label}' and blanks. What is a blank?"
         meanings = "A box that was not ticked", "A missing answer"
         doubt = _doubt(census, column, label, question, meanings)
-        return SingleChoice(column, doubt, likely=boxes.reads_as_tick(column, label))
+        return SingleChoice(column, doubt, likely=column.reads_as_tick(label))
     if not (form := _list_form(census, column)):
         return plain
     several = [label for label in answers if len(form.separator.parts(label)) > 1]

@@ -3,7 +3,7 @@
 from solvers.errors import Ambiguous, Choice
 from solvers.names import listed
 from tui.files.formats.numerals import is_number
-from tui.files.formats.text.layout.chance import ENOUGH, chance_of_new, kind, most
+from tui.files.formats.text.layout.chance import ENOUGH, chance_of_new, kind
 from tui.files.formats.text.layout.head import Head
 from tui.files.formats.text.layout.second_header import extra_rows
 from tui.files.formats.vocabulary import are_row_numbers
@@ -23,12 +23,13 @@ def header_cells(head: Head, row: int) -> list[str]:
 
 
 def _is_commented_out(head: Head, row: int) -> bool:
-    """As numpy writes a header. But `#` names a column if the rows have a cell for it."""
-    cells, body = head.rows[row], head.rows[row + 1 :]
-    if cells[0] != "#" or not body or head.dialect.mark.strip():
+    """As numpy writes a header. But `#` may name the rows' IDs, beside an empty last column."""
+    if head.rows[row][0] != "#" or head.span(row) != head.usual_span + 1:
         return False
-    is_one_wider = most(len(each) == len(cells) - 1 for each in body)
-    return is_one_wider and not any(len(each) == len(cells) and each[0] != "#" for each in body)
+    firsts = head.below(row, 0)
+    may_be_ids = len(firsts) > firsts.total() / 2
+    lacks_a_cell = all(len(cells) < head.span(row) for cells in head.rows[row + 1 :])
+    return not may_be_ids or (lacks_a_cell and not head.dialect.mark.strip())
 
 
 def lacks_corner(head: Head, row: int) -> bool:
