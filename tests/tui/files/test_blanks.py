@@ -143,6 +143,11 @@ def test_two_sparse_columns_miss_each_other_by_chance(read):
     assert read(heard(rows=[*HEARD, *[["", ""]] * 30]))["heard"] == {"radio": 4, "web": 3, None: 33}
 
 
+def test_unless_the_file_is_plainly_typeforms(read):
+    text = heard(rows=[*HEARD, *[["", ""]] * 30]).replace("sex", "Network ID")
+    assert read(text)["heard"] == {"radio": 4, "web": 3, "Other": 2, None: 31}
+
+
 @pytest.mark.parametrize("company", [[], [["radio", ""]], [["web", "a blog"]]])
 def test_a_row_is_classified_alike_whatever_rows_come_with_it(file, company):
     old, new = file(heard(rows=HEARD * 3), "old.csv"), heard(rows=[["", "a bus"], *company])
@@ -182,3 +187,19 @@ def test_limesurveys_boxes_may_have_both_code_and_wording(read):
     names = [f"Q5[SQ00{i}]. Which pets [if any]? [{pet}]" for i, pet in enumerate(["Cat", "Dog"])]
     found = options(read(table(names, [["Y" * box for box in row] for row in BOXES[:4]])))
     assert found == {("Q5", "Cat"): [3, 1, 0], ("Q5", "Dog"): [2, 2, 0]}
+
+
+@pytest.mark.parametrize("cells", [["0", "0"], ["gentle", "melodic"]])
+def test_zeros_and_one_persons_words_are_no_ticks(read, cells):
+    rows = [["f", *cells], *[["m", "", ""], ["f", "", ""]] * 3]
+    text = table(["sex", "Sound - Feeling", "Sound - Character"], rows)
+    assert not options(read(text, purpose=Purpose.OVERVIEW))
+
+
+def test_boxes_and_choices_under_headings_that_span_them(read):
+    head = ",Systems?,,Priorities,,,\n#,Mac,Linux,The first,Other,The second,Other\n"
+    rows = ["Mac,,Speed,,Docs,", ",Linux,Docs,,Speed,", "Mac,Linux,Speed,,,plots", ",,,a GUI,Docs,"]
+    found = read(head + "".join(f"id{i}x,{row}\n" for i, row in enumerate(rows * 5)))
+    assert found.n == 20
+    assert found["Priorities: The first"] == {"Speed": 10, "Docs": 5, "Other": 5}
+    assert found["Priorities: The second"] == {"Speed": 5, "Docs": 10, "Other": 5}

@@ -29,21 +29,25 @@ def link_write_ins(columns: Sequence[TableColumn], by_heading: bool) -> None:
 
     Rows to classify go `by_heading`, so that none depends on which others come with it.
     """
+    is_typeform = any(column.heading == "Network ID" for column in columns)
     for column, after in pairwise(columns):
         if re.fullmatch(_OTHER_ALONE, after.part or after.heading) and not column.exact:
-            is_row_or_box = column.family and column.family.columns != [column, after]
-            if not is_row_or_box and (by_heading or _take_turns(column, after)):
+            # After a grid or a row of boxes, it belongs to them all.
+            follows_kin = column.family and column is not column.family.columns[0]
+            stands_alone = not follows_kin or columns[column.position - 1].is_write_in
+            if stands_alone and (by_heading or _take_turns(column, after, is_typeform)):
                 column.write_in = after
 
 
-def _take_turns(column: TableColumn, after: TableColumn) -> bool:
+def _take_turns(column: TableColumn, after: TableColumn, is_typeform: bool) -> bool:
     """Whether a column of worded choices is blank wherever the next is filled."""
     own, words = (~_are_blank(each.first_cells()) for each in (column, after))
     labels = set(compress(column.first_cells(), own))
     is_box = len(labels) == 1 and column.reads_as_tick(*labels)
     if is_box or all(map(is_number, labels)) or (own & words).any():
         return False
-    return bool(own.mean() >= _MOSTLY or own.mean() * words.sum() >= _FEWEST_EXPECTED)
+    no_accident = own.mean() >= _MOSTLY or own.mean() * words.sum() >= _FEWEST_EXPECTED
+    return is_typeform or bool(no_accident)
 
 
 def _are_blank(cells: Sequence[str]) -> Mask:

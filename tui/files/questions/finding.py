@@ -14,7 +14,7 @@ from tui.files.columns.column import TableColumn
 from tui.files.columns.names import range_name
 from tui.files.columns.parting import SPACE, Separator, separator_around, separators_in
 from tui.files.columns.stems import following, named_after
-from tui.files.formats.numerals import is_number
+from tui.files.formats.numerals import any_number, is_number
 from tui.files.formats.vocabulary import OTHER
 from tui.files.questions import boxes
 from tui.files.reading import as_typed
@@ -102,12 +102,15 @@ def _box_groups(census: Census, columns: Sequence[TableColumn]) -> Iterator[Tick
 
 def _show_choices(census: Census, ticks: Mapping[TableColumn, str]) -> bool:
     """Whether the boxes that were used, with these labels, were left empty by choice."""
+    if all(any_number(label) == 0 for label in ticks.values()):
+        return False  # A zero is a count of none.
     ticked = [census.answered(box) for box in ticks]
     if len({rows.tobytes() for rows in ticked}) > 1:
         return True
-    # Different numbers from the very same people are measurements, which few were asked for.
-    measured = len(set(ticks.values())) > 1 and all(map(is_number, ticks.values()))
-    return len(ticks) > 1 and not ticked[0].all() and not measured
+    # From the very same people, these may be numbers or words that few were asked for.
+    are_ticks = all(box.reads_as_tick(label) for box, label in ticks.items())
+    is_numbered = len(set(ticks.values())) > 1 and all(map(is_number, ticks.values()))
+    return len(ticks) > 1 and not ticked[0].all() and are_ticks and not is_numbered
 
 
 def _where_it_ends(census: Census, columns: Sequence[TableColumn]) -> Ambiguous | None:

@@ -7,7 +7,7 @@ from os.path import commonprefix
 
 from solvers.frozen import Frozen, replace
 from tui.files.formats.raw import Declared
-from tui.files.formats.text.layout.chance import ENOUGH
+from tui.files.formats.text.layout.chance import ENOUGH, is_unlikely
 from tui.files.formats.text.layout.head import Head, padded
 from tui.files.formats.vocabulary import bare, without_fillers
 
@@ -114,7 +114,9 @@ def _is_merged(head: Head, row: int) -> bool:
         return head.recurring(second) <= boxes
     # No respondent ticks every box.
     is_full = not any(head.below(second, j) for j in unnamed if not head.rows[second][j])
-    return len(unnamed & boxes) >= ENOUGH and is_full
+    others = [(x, head.below(second, j)) for j, x in head.answers(second).items() if j not in boxes]
+    is_odd = bool(unnamed & boxes) and head.recurring(second) <= boxes and is_unlikely(others)
+    return is_full and (len(unnamed & boxes) >= ENOUGH or is_odd)
 
 
 def _is_oranges(head: Head, row: int) -> bool:
