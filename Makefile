@@ -17,6 +17,7 @@ lint: .venv/installed-dev
 
 bench: .venv/installed-dev
 	$(BIN)/python -m pip install --quiet --editable '.[bench]'
+	@$(BIN)/python -m compileall -q solvers tui  # As pip has done for the peers.
 	$(BIN)/python -m tests.bench $(ARGS)
 
 pictures: .venv/installed-dev

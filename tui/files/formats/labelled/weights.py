@@ -32,7 +32,7 @@ def declared_design(
         said = dict(_svyset(source.start(_DICTIONARY_BYTES)))
         design = {role: said.pop(key, "") for role, key in _FIRST_STAGE.items()}
         # The rest are the whole weight, or else a weight for each stage.
-        weights = [said["_svy_wvar"]] if "_svy_wvar" in said else list(said.values())
+        weights = [said["_svy_wvar"]] if said.get("_svy_wvar") else list(said.values())
     return (
         [names.index(name) for name in weights if name in names],
         {role: names.index(name) for role, name in design.items() if name in names},
