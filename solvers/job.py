@@ -18,7 +18,7 @@ class Progress(NamedTuple):
 
 
 Job: TypeAlias = Generator[Progress, None, T]
-"""Yields at least every 50 ms, and returns its result."""
+"""Yields every 50 ms or sooner where it can, and returns its result."""
 
 _BETWEEN_YIELDS = 0.002
 """The app can hold a job still only where it yields, and does so to draw a frame."""

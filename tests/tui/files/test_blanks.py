@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from solvers.errors import Ambiguous
-from tests.support import show
+from tests.support import run, show
 from tests.tui.files.test_questions import options, table
 from tui.files.table import Purpose
 
@@ -176,6 +176,14 @@ def test_a_box_with_a_slip_still_shows_who_answered(read):
 def test_redcaps_zeros_are_answers_where_only_one_box_is_ever_ticked(read):
     found = read("record_id,ae___1,ae___2\n1,1,0\n2,0,0\n3,0,0\n4,0,0\n")
     assert found["ae___1"] == {"0": 3, "1": 1}
+
+
+def test_redcaps_zeros_in_rows_to_classify_are_not_reported_as_unseen(file):
+    rows = [["ab"[i % 2], *boxes] for i, boxes in enumerate(BOXES * 3)]
+    data = file(table(["y", "pets___cat", "pets___dog"], rows))
+    result = run("bayes", data, "--target", "y", "--predict", data)
+    assert result.exit_code == 0
+    assert "never has" not in result.stderr
 
 
 def test_redcaps_box_for_other_is_an_option(read):

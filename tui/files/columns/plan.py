@@ -50,7 +50,9 @@ class Plan:
             self._rename()
         self.mentions: list[Mention] = []
         self.ticks = [] if lenient else list(map(self.index.listed, reading.ticks))
-        self.named = {x for told in self.ticks for x in told if not (told[1:] and x.is_write_in)}
+        self.named: set[TableColumn] = set()
+        for told in self.ticks:  # A stem takes in its write-in, which is not thereby asked for.
+            self.named.update(each for each in told if len(told) == 1 or not each.is_write_in)
         self._rule_on_labels()
         link_write_ins(self.columns, by_heading=lenient)
         may_be_boxes = chain(*self.ticks) if reading.no_ticks and not lenient else self.columns

@@ -62,8 +62,9 @@ class RowCoder:
         codes = level_codes(column, cells.labels, self.variables[axis])
         if (codes == _UNSEEN).any():
             uses = np.bincount(cells.codes[used], minlength=len(codes))
-            uses[np.isin(cells.labels, list(column.empty_box))] = 0
             for key in np.flatnonzero((codes == _UNSEEN) & (uses > 0)).tolist():
+                if cells.labels[key] in column.empty_box:
+                    continue
                 unseen = self.unseen.setdefault(self.variables[axis].name, Counter())
                 unseen[tidy(cells.labels[key])] += int(uses[key])
         return np.maximum(codes, MISSING)[cells.codes]

@@ -114,9 +114,15 @@ def _is_merged(head: Head, row: int) -> bool:
         return head.recurring(second) <= boxes
     # No respondent ticks every box.
     is_full = not any(head.below(second, j) for j in unnamed if not head.rows[second][j])
-    others = [(x, head.below(second, j)) for j, x in head.answers(second).items() if j not in boxes]
-    is_odd = bool(unnamed & boxes) and head.recurring(second) <= boxes and is_unlikely(others)
-    return is_full and (len(unnamed & boxes) >= ENOUGH or is_odd)
+    if not (is_full and unnamed & boxes):
+        return False
+    return len(unnamed & boxes) >= ENOUGH or _is_odd_but_for(head, second, boxes)
+
+
+def _is_odd_but_for(head: Head, row: int, boxes: set[int]) -> bool:
+    """Whether a row's other cells would be unlikely in a record."""
+    others = [(x, head.below(row, j)) for j, x in head.answers(row).items() if j not in boxes]
+    return head.recurring(row) <= boxes and is_unlikely(others)
 
 
 def _is_oranges(head: Head, row: int) -> bool:
