@@ -113,9 +113,10 @@ def test_a_few_lists_that_start_alike_are_asked_about(read):
         read(text, needed=["funding"], purpose=Purpose.ANSWER)
 
 
+@pytest.mark.parametrize("firsts", ["pqrs", "1122"])
 @pytest.mark.parametrize("mark", [",", ";", "\t", None])
-def test_a_first_heading_of_hash_stays_beside_an_empty_last_column(read, tmp_path, mark):
-    frame = pd.DataFrame({"#": [*"pqrs"], "a": [*"yyyn"], "b": [*"nnny"], "Tags": None})
+def test_a_first_heading_of_hash_stays_beside_an_empty_last_column(read, tmp_path, mark, firsts):
+    frame = pd.DataFrame({"#": [*firsts], "a": [*"yyyn"], "b": [*"nnny"], "Tags": None})
     if mark:
         frame.to_csv(path := tmp_path / "form.csv", sep=mark, index=False)
     else:

@@ -23,13 +23,16 @@ def header_cells(head: Head, row: int) -> list[str]:
 
 
 def _is_commented_out(head: Head, row: int) -> bool:
-    """As numpy writes a header. But `#` may name the rows' IDs, beside an empty last column."""
+    """As numpy writes a header. But `#` names a column if the rows have a cell for the last name.
+
+    So it does over IDs between commas, whose lines may have lost an empty last cell.
+    """
     if head.rows[row][0] != "#" or head.span(row) != head.usual_span + 1:
         return False
     firsts = head.below(row, 0)
-    may_be_ids = len(firsts) > firsts.total() / 2
-    lacks_a_cell = all(len(cells) < head.span(row) for cells in head.rows[row + 1 :])
-    return not may_be_ids or (lacks_a_cell and not head.dialect.mark.strip())
+    may_be_ids = head.dialect.mark.strip() and len(firsts) > firsts.total() / 2
+    records = (cells for cells in head.rows[row + 1 :] if cells[0] != "#")
+    return not may_be_ids and all(len(cells) < head.span(row) for cells in records)
 
 
 def lacks_corner(head: Head, row: int) -> bool:
